@@ -6,7 +6,6 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from echoray.impressions import summarizer
 from echoray.impressions.records import ImpressionRecord
 from echoray.pipelines.pipeline import Labels, Pipeline, Prepared, Row, named_settings
 from echoray.reports import mapper
@@ -35,6 +34,8 @@ def findings_pipeline(settings: Settings) -> Pipeline:
 
 
 def impressions_pipeline(settings: Settings) -> Pipeline:
+    from echoray.impressions import summarizer  # `map` does without it
+
     return Pipeline(
         table="impressions",
         unit="reports",

@@ -41,6 +41,15 @@ class Measurement(BaseModel):
     method: str | None = Field(default=None, description="how it was measured, if the report says: biplane")
 
 
+class ScannerMeasurement(BaseModel):
+    name: str = Field(description="the ontology's name for it")
+    value: float = Field(description="in the ontology's standard unit")
+    unit: str | None
+    code: str = Field(description="the scanner's code, such as LN:18043-0")
+    method: str | None
+    selected: bool = Field(description="of the values with this name, it has the best method")
+
+
 Fact = Finding | Measurement
 
 

@@ -5,11 +5,9 @@ from typing import Any
 
 from pydantic import Field
 
-from echoray.reports.readers.dicom import is_report, read_tags
-from echoray.reports.readers.scanner import ScannerMeasurement, read_measurement_report
+from echoray.reports.records import ScannerMeasurement
 from echoray.storage import Location
 from echoray.video.archive.records import ArchivedVideo
-from echoray.video.decoding.reader import storage_failure
 from echoray.video.refusal import Failed, Refusal, Withheld
 
 REPORT, MEASUREMENT_REPORT = "report", "measurement_report"
@@ -24,6 +22,11 @@ class ArchivedFile(ArchivedVideo):
 
 def read_attachment(location: Location) -> tuple[Refusal | None, dict[str, Any]]:
     """What the file is, unless it is neither kind, and its columns. Run it in the decoder's sandbox."""
+    # Every command needs this module's names, and few need these libraries.
+    from echoray.reports.readers.dicom import is_report, read_tags
+    from echoray.reports.readers.scanner import read_measurement_report
+    from echoray.video.decoding.reader import storage_failure
+
     try:
         file = io.BytesIO(location.read_bytes())
     except OSError as error:

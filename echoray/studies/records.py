@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from echoray.reports.readers.scanner import ScannerMeasurement
+from echoray.reports.records import ScannerMeasurement
 from echoray.results.records import Record
 from echoray.video.measures.catalogue import catalogue
 

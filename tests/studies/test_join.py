@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from echoray.reports.readers.scanner import ScannerMeasurement
+from echoray.reports.records import ScannerMeasurement
 from echoray.storage import Location
 from echoray.studies.attachments import ArchivedFile
 from echoray.studies.cleared import cleared_studies

@@ -8,28 +8,19 @@ from statistics import fmean
 from typing import BinaryIO, NamedTuple
 
 import yaml
-from pydantic import BaseModel, Field
 from pydicom import Dataset
 from pydicom.sr.coding import snomed_mapping
 
 from echoray.config import ASSETS
 from echoray.reports.ontology.terms import load_ontology
 from echoray.reports.readers.dicom import read_tags, require_whole
+from echoray.reports.records import ScannerMeasurement
 
 # The codes that give the templates their shape. Those of the measurements are in the YAML file.
 _ECHO_REPORT, _AD_HOC, _STAGED = "125200", "125303", "125310"
 _SITE, _STAGE, _SELECTION, _PROPERTY = "363698007", "18139-6", "121404", "125307"
 _STANDARD_SCHEMES = ("LN", "SCT", "DCM")
 _RULE = re.compile(r"(\S+)(?: at (.+?))?( of regurgitant)?(?: \((.+)\))?")
-
-
-class ScannerMeasurement(BaseModel):
-    name: str = Field(description="the ontology's name for it")
-    value: float = Field(description="in the ontology's standard unit")
-    unit: str | None
-    code: str = Field(description="the scanner's code, such as LN:18043-0")
-    method: str | None
-    selected: bool = Field(description="of the values with this name, it has the best method")
 
 
 class _Rule(NamedTuple):

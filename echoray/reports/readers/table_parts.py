@@ -5,8 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from openpyxl.utils.datetime import from_excel
-
 from echoray.errors import UsageError
 from echoray.reports.reader_settings import ReaderSettings
 from echoray.reports.readers.assembly import Part
@@ -157,5 +155,7 @@ def _patient(row: Row, settings: ReaderSettings) -> str:
 def _date(row: Row, settings: ReaderSettings) -> str:
     text = _value(row, [settings.date_column] if settings.date_column else _DATE_COLUMNS)
     if day_number := _SPREADSHEET_DAY.fullmatch(text):
+        from openpyxl.utils.datetime import from_excel  # slow to load, and seldom needed
+
         return from_excel(int(day_number[1])).date().isoformat()
     return without_time(text)

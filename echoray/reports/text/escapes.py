@@ -4,7 +4,6 @@ import re
 from functools import cache
 
 import hl7
-from openpyxl.utils.escape import unescape as unescape_cell
 
 from echoray.reports.text.aligned import PlainText
 from echoray.reports.text.rtf import RTF_START
@@ -40,8 +39,10 @@ def _usual_message() -> hl7.Message:
 
 
 def undo_cell_escapes(plain: PlainText) -> PlainText:
-    if "_" not in plain.text:
+    if "_x00" not in plain.text:
         return plain
+    from openpyxl.utils.escape import unescape as unescape_cell  # slow to load, and seldom needed
+
     return plain.replaced(_CELL, lambda match: unescape_cell(match[0][:7]).replace("\r", "\n"))
 
 

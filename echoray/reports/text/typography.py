@@ -1,11 +1,9 @@
 """What printing and wrong encodings do to words: ligatures, hyphens at a line's end, mojibake."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
-
-import ftfy
-from ftfy.fixes import fix_latin_ligatures
 
 from echoray.reports.text.aligned import Edit, PlainText
 from echoray.reports.text.spelling import is_word, words
@@ -48,7 +46,11 @@ def _decoded_again(text: str) -> Iterator[Edit]:
             yield start + head, done, fixed[head : len(fixed) - tail]
 
 
-_fix_encoding = lru_cache(maxsize=4096)(ftfy.fix_encoding)
+@lru_cache(maxsize=4096)
+def _fix_encoding(text: str) -> str:
+    import ftfy  # slow to load, and ASCII never needs it
+
+    return ftfy.fix_encoding(text)
 
 
 def undo_typesetting(plain: PlainText) -> PlainText:
@@ -57,7 +59,7 @@ def undo_typesetting(plain: PlainText) -> PlainText:
     if not plain.text.isascii():
         plain = plain.replaced(_INVISIBLE, lambda match: "")
         plain = plain.replaced(_TYPESET_HYPHEN, lambda match: "-")
-        plain = plain.replaced(_LIGATURE, lambda match: fix_latin_ligatures(match[0]))
+        plain = plain.replaced(_LIGATURE, lambda match: unicodedata.normalize("NFKC", match[0]))
     if _LIGATURE_AT_WORD_END.search(plain.text):
         plain = plain.edited(_ligature_spaces(plain.text))
     if _JOINED_HYPHEN.search(plain.text):
