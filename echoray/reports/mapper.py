@@ -1,6 +1,5 @@
 """Report text to findings, measurements and the study's LVEF."""
 
-import gc
 from collections.abc import Iterator
 
 from echoray.config import ASSETS, ONE_CORE, Hardware, digest
@@ -23,6 +22,7 @@ from echoray.reports.text.aligned import PlainText
 from echoray.reports.text.gate import Gate
 from echoray.reports.text.plain import plain_text
 from echoray.reports.text.sections import Splitter
+from echoray.results.garbage import collection_paused
 
 # Raise this when the same text, ontology and model would give other results.
 PIPELINE_VERSION = 2
@@ -65,14 +65,8 @@ class ReportMapper:
         if self._baseline:
             gated = [self.refusal(report) or FindingsRecord() for report in reports]
             return self._baseline.relabel(reports, gated)
-        # Records hold no cycles, and searching a large batch of them for some takes a third of the time.
-        collecting = gc.isenabled()
-        gc.disable()
-        try:
+        with collection_paused():
             return [self._map_safely(report) for report in reports]
-        finally:
-            if collecting:
-                gc.enable()
 
     def read(self, text: str) -> Reading:
         """The one reading, whatever kind of text this is. `refusal` tells whether it should be read."""
