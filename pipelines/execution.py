@@ -15,11 +15,12 @@ from echoray.config import Hardware, RunnerSettings
 from echoray.errors import JobError, UsageError
 from echoray.hardware import Device
 from echoray.pipelines.internals import executor_stopper
-from echoray.pipelines.pipeline import ModelStage, Pipeline, decode_stage
-from echoray.pipelines.sizing import Plan
+from echoray.pipelines.pipeline import ModelStage, Network, Pipeline, decode_stage
+from echoray.pipelines.sizing import Plan, network_copies
 
 _TICK_SECONDS = 0.25
 _STOP_SECONDS = 20
+_GROW_SECONDS = 5
 
 # Batches of result rows, or None for a moment in which none finished. Close it to stop the work.
 Results = Generator[pa.Table | None, None, None]
@@ -36,6 +37,36 @@ def run_on_ray(
     pipeline: Pipeline, inputs: pa.Table, plan: Plan, settings: RunnerSettings, may_grow: bool
 ) -> Results:
     """Batches of result rows as they finish, and None several times a second while none does."""
+    most = (settings.workers or math.ceil(len(inputs) / plan.block_size)) if may_grow else plan.workers
+    dataset = functools.partial(_dataset, pipeline, inputs, plan, settings, may_grow, most)
+    if not (plan.network_device and pipeline.load_network):
+        yield from _streamed(dataset())
+        return
+    import ray
+
+    from echoray.pipelines.networks import NetworkActors, RemoteNetwork
+
+    def grow(actors: NetworkActors, device: Device) -> float:
+        actors.grow_to(max(1, network_copies(most, ray.cluster_resources(), device)))
+        return time.monotonic() + _GROW_SECONDS if may_grow else math.inf
+
+    with contextlib.closing(NetworkActors(pipeline.load_network, plan.network_device)) as actors:
+        due = grow(actors, plan.network_device)
+        with contextlib.closing(_streamed(dataset(RemoteNetwork(actors.name, settings.retries)))) as results:
+            for rows in results:
+                yield rows
+                due = grow(actors, plan.network_device) if time.monotonic() > due else due
+
+
+def _dataset(
+    pipeline: Pipeline,
+    inputs: pa.Table,
+    plan: Plan,
+    settings: RunnerSettings,
+    may_grow: bool,
+    most: int,
+    network: Network | None = None,
+) -> Any:
     import ray.data
 
     context = ray.data.DataContext.get_current()
@@ -51,7 +82,6 @@ def run_on_ray(
             num_cpus=min(1, plan.cpus),
             max_retries=settings.retries,
         )
-    most = (settings.workers or math.ceil(len(inputs) / plan.block_size)) if may_grow else plan.workers
     pool = ray.data.ActorPoolStrategy(
         # On a shared cluster, go on with one worker rather than wait for all.
         min_size=1 if may_grow else plan.workers,
@@ -61,9 +91,9 @@ def run_on_ray(
         max_concurrent_calls_per_actor=plan.batches_at_once,
         enable_true_multi_threading=plan.batches_at_once > 1,
     )
-    dataset = dataset.map_batches(
+    return dataset.map_batches(
         ModelStage,
-        fn_constructor_args=(pipeline, plan.hardware),
+        fn_constructor_args=(pipeline, plan.hardware, network),
         compute=pool,
         batch_size=plan.batch_size,
         batch_format="pyarrow",
@@ -72,7 +102,6 @@ def run_on_ray(
         memory=plan.memory,
         max_task_retries=settings.retries,
     )
-    yield from _streamed(dataset)
 
 
 def _streamed(dataset: Any) -> Results:

@@ -19,6 +19,7 @@ from echoray.results.table import table_schema
 
 Row = dict[str, Any]
 Model = Callable[[Any], Sequence[Record]]
+Network = Callable[..., Any]
 
 # Settings that name a file which affects results. A fingerprint holds the file's content in their place.
 _NAMING_FILES = ("model", "model_dir", "adapter", "calibration", "ontology")
@@ -54,7 +55,7 @@ class Pipeline:
     unit: str
     record: type[Record]
     fingerprint: Callable[[str], str]  # of the device
-    load_model: Callable[[Hardware], Model]
+    load_model: Callable[..., Model]  # from its `Hardware`
     # The model's input for a row, or the row's record if it needs no model, or either as `Prepared`.
     prepare: Callable[[Row], Any]
     batch_size: Callable[[str], int]  # of the device
@@ -64,6 +65,8 @@ class Pipeline:
     # What one copy of the model takes of a GPU; 0 if it cannot use one.
     gpus: float = 0
     gpu_batches_at_once: int = 1
+    # The only part of the model that needs the GPU. `load_model` then also takes a `Network` that stands for it.
+    load_network: Callable[[Hardware], Network] | None = None
     cpu_worker_bytes: int = 2**30
     seconds_each: float | None = (
         None  # roughly, for an input on one core; it decides if Ray is worth starting
@@ -103,8 +106,8 @@ def _prepared(pipeline: Pipeline, rows: list[Row]) -> list[Any]:
 class ModelStage:
     """Loads the model once, and turns batches of inputs into batches of result rows."""
 
-    def __init__(self, pipeline: Pipeline, hardware: Hardware) -> None:
-        self._pipeline, self._hardware = pipeline, hardware
+    def __init__(self, pipeline: Pipeline, hardware: Hardware, network: Network | None = None) -> None:
+        self._pipeline, self._hardware, self._network = pipeline, hardware, network
         self._model: Model | None = None
         self._loading = threading.Lock()
 
@@ -135,7 +138,8 @@ class ModelStage:
         with self._loading:
             if self._model is None:
                 check_worker_gpu(self._hardware.device)
-                self._model = self._pipeline.load_model(self._hardware)
+                elsewhere = [self._network] if self._network else []
+                self._model = self._pipeline.load_model(self._hardware, *elsewhere)
         return self._model
 
     def score(self, inputs: list[Any]) -> Sequence[Record]:

@@ -2,7 +2,7 @@
 
 import math
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from echoray.config import Hardware, RunnerSettings
 from echoray.errors import JobError
@@ -13,6 +13,9 @@ from echoray.pipelines.pipeline import Pipeline
 _MOST_BLOCKS = 20_000
 _RAY_START_SECONDS = 6
 _FEW_INPUTS = 8
+# Python in one process cannot take in pictures as fast as a large GPU traces them.
+NETWORKS_A_GPU = 4
+_WORKERS_A_NETWORK = 2
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Plan:
     separate_decoding: bool
     batch_size: int
     block_size: int
+    network_device: Device | None = None  # if the network has actors of its own
 
 
 def needs_ray(inputs: int, seconds_each: float | None, settings: RunnerSettings) -> bool:
@@ -53,6 +57,10 @@ def plan(
     separate = pipeline.decodes and (
         bool(gpus) if settings.separate_decoding is None else settings.separate_decoding
     )
+    if separate and pipeline.load_network:
+        on_cores = plan(replace(pipeline, decodes=False), inputs, resources, "cpu", settings)
+        # A worker decodes one batch while the other waits for the network.
+        return replace(on_cores, batches_at_once=2, network_device=device)
     # Without cores left for the decoding stage, Ray Data would wait for ever.
     model_cpus = cpus / 2 if separate else cpus
     if gpus:
@@ -72,3 +80,9 @@ def plan(
         batch_size=batch_size,
         block_size=batch_size * math.ceil(inputs / batch_size / _MOST_BLOCKS),
     )
+
+
+def network_copies(workers: int, resources: dict[str, float], device: Device) -> int:
+    """For at most so many workers, on the cluster as it is now."""
+    wanted = math.ceil(min(workers, resources.get("CPU", 0)) / _WORKERS_A_NETWORK)
+    return min(wanted, int(NETWORKS_A_GPU * resources.get("GPU", 0))) if device == "cuda" else wanted

@@ -26,6 +26,7 @@ from echoray.video.measures.categories import categories
 from echoray.video.preview_gate import PreviewGate
 from echoray.video.refusal import Failed, Withheld
 from echoray.video.settings import EfSettings
+from echoray.video.shared_engine import SharedEngine
 
 _DETAILS = ("study_date", "age", "sex", "scanner")
 REMOTE_READERS = 16
@@ -35,6 +36,8 @@ def ef_pipeline(root: Location, settings: Settings, pseudonyms: Pseudonyms | Non
     """Without `pseudonyms`, the rows get some that agree with no others."""
     pseudonyms = pseudonyms or Pseudonyms(os.urandom(32))
     gate = PreviewGate(settings.ef) if settings.ef.view_gate == "enforce" else None
+    writes_on_gpu = settings.explain.uses_llm and settings.explain.gpus
+    one_network = not (settings.explain.uses_llm or settings.ef.clip_model)
     return Pipeline(
         table="ef",
         unit="videos",
@@ -45,9 +48,9 @@ def ef_pipeline(root: Location, settings: Settings, pseudonyms: Pseudonyms | Non
         batch_size=lambda device: settings.ef.batch_size,
         decodes=True,
         prepare_threads=REMOTE_READERS if root.filesystem else 1,
-        # Cutting windows and measuring contours keep a core busy, so it takes several workers to fill a GPU.
-        # A language model needs a GPU to itself.
-        gpus=1 if settings.explain.uses_llm and settings.explain.gpus else 1 / 8,
+        # A whole model also keeps a core busy, so it takes several to fill a GPU. A language model needs its own.
+        gpus=1 if writes_on_gpu else 1 / 8,
+        load_network=functools.partial(SharedEngine, settings.ef) if one_network else None,
         seconds_each=None if settings.explain.uses_llm else 0.06,
         labels=Labels(
             ["tags", *_DETAILS, "ef_low", "ef_high", "categories"],

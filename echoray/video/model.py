@@ -68,12 +68,15 @@ def fingerprint(settings: VideoSettings, device: str = "cpu") -> str:
 
 
 class EfModel:
-    def __init__(self, settings: VideoSettings, hardware: Hardware = ONE_CORE) -> None:
+    def __init__(
+        self, settings: VideoSettings, hardware: Hardware = ONE_CORE, engine: Engine | None = None
+    ) -> None:
+        """`engine` may stand for the contour network where that runs in another process."""
         cv2.setNumThreads(0)
         self._settings = ef = settings.ef
         model = ContourModel.load(ef.model)
         self._factors = Factors.of(model)
-        self._engine = Engine(model, ef.precision, hardware)
+        self._engine = engine or Engine(model, ef.precision, hardware)
         self._gate = ViewGate(ViewModel.load(ef.view_model), ef.orientation, ef.precision, hardware)
         self._clip_model = (
             clip_model.ClipModel(ef.clip_model, hardware, ef.precision) if ef.clip_model else None

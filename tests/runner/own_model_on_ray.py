@@ -1,4 +1,5 @@
-"""On one Ray: a model from the working folder, a job that outgrows this process, and clips as a Dataset."""
+"""On one Ray: a model from the working folder, a job that outgrows this process, clips as a Dataset, and the
+stages that a job has on GPUs."""
 
 import json
 import sys
@@ -12,10 +13,12 @@ from echoray.pipelines.jobs import Job
 from echoray.pipelines.session import ray_session
 from echoray.settings import load_settings
 
-videos = sys.argv[1]
+videos, studies = sys.argv[1:]
 sizing._RAY_START_SECONDS = 1.5  # over the guess for these files, and under what the model takes
 with ray_session(cpus=2):
     Job("out", load_settings(None, ["runner.cpus=2"])).add_model("slow:Slow", videos).run()
+    as_on_gpus = load_settings(None, ["runner.separate_decoding=true", "runner.inline_inputs=0"])
+    Job("split", as_on_gpus).add_videos(studies).add_model("slow:Slow", studies).run()
     clips = read_clips(videos, views=["a4c"], size=32, frames=4).materialize()
     batch = clips.filter(lambda row: row["status"] == "ok").take_batch(20)
     print(

@@ -16,8 +16,11 @@ import pyarrow.parquet as pq
 import pytest
 
 import echoray
+from echoray.pipelines.jobs import Job
+from echoray.synthetic.videos import short_axis
 from tests.commands import ECHORAY
 from tests.stress.kills import MARK, processes_of, survivors, workers_of
+from tests.video.files import heart, write_dicom
 
 _SETTINGS = [
     "--set=runner.inline_inputs=0",
@@ -117,6 +120,7 @@ def test_a_killed_job_and_killed_workers_lose_and_double_nothing(start, syntheti
     assert 0 < saved < 144
     job, trial = start("ef", videos, out, "--json", "--set=runner.separate_decoding=true")
     wait_for_rows(job, out / "ef", saved)
+    assert any("NetworkActor" in worker.cmdline()[0] for worker in workers_of(trial))
     for worker in workers_of(trial):
         worker.kill()
     summary, errors = job.communicate()
@@ -173,16 +177,37 @@ class Slow:
 """
 
 
-def test_a_users_model_moves_to_ray_when_it_proves_slow_and_clips_come_as_a_dataset(
-    synthetic_archive, tmp_path
-):
+@pytest.fixture(scope="module")
+def on_one_ray(synthetic_archive, tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp("ray")
+    (studies := tmp_path / "studies").mkdir()
+    write_dicom(studies / "four", heart().frames(60, period=28, first=24))
+    write_dicom(studies / "ring", short_axis(heart(), 40))
+    for video in sorted(synthetic_archive.glob("Videos/*"))[:2]:
+        shutil.copy(video, studies)
     videos = shutil.copytree(synthetic_archive / "Videos", tmp_path / "videos")
     (videos / "unread.avi").write_text("no video")
     (tmp_path / "slow.py").write_text(SLOW)
-    command = [sys.executable, Path(__file__).with_name("own_model_on_ray.py"), videos]
+    command = [sys.executable, Path(__file__).with_name("own_model_on_ray.py"), videos, studies]
     finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert finished.returncode == 0, finished.stderr
-    found = json.loads(finished.stdout)
+    return tmp_path, json.loads(finished.stdout)
+
+
+def test_a_job_that_is_split_as_on_gpus_gives_the_same_rows(on_one_ray):
+    folder, _ = on_one_ray
+    Job(folder / "whole").add_videos(folder / "studies").run()
+    keyed = ["patient", "tags", "instance", "issuer"]  # by each OUT's own key
+    split, whole = (
+        pq.read_table(folder / out / "ef").drop_columns(keyed).sort_by("id") for out in ("split", "whole")
+    )
+    assert split["status"].to_pylist() == ["ok", "withheld", "ok", "ok"]
+    assert split.to_pylist() == whole.to_pylist()
+    assert pq.read_table(folder / "split/slow")["status"].to_pylist() == ["ok"] * 4
+
+
+def test_a_users_model_moves_to_ray_when_it_proves_slow_and_clips_come_as_a_dataset(on_one_ray):
+    _, found = on_one_ray
     here, again, *rest = found["processes"]
     assert (here == again, here in rest, len(rest), rest.count(None)) == (True, False, 11, 1)
     assert (found["reasons"], found["frames"]) == ([""] * 12 + ["corrupt"], [12, 4, 32, 32])

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from echoray.config import RunnerSettings
 from echoray.errors import JobError
 from echoray.pipelines.pipeline import Pipeline
-from echoray.pipelines.sizing import plan
+from echoray.pipelines.sizing import NETWORKS_A_GPU, network_copies, plan
 from echoray.results import writer as tables
 from echoray.results.records import Record
 from echoray.results.table import table_schema
@@ -60,6 +60,15 @@ def test_a_plan_always_fits_its_cluster_and_leaves_cores_for_decoding(cpus, gpus
     assert sized.workers * sized.gpus <= gpus
     assert 0 < (sized.workers + sized.separate_decoding) * sized.cpus <= cpus
     assert inputs / sized.block_size <= 20_000
+
+
+@given(st.integers(1, 512), st.integers(1, 16))
+def test_with_the_network_apart_every_core_works_and_the_networks_fit_the_gpus(cpus, gpus):
+    resources = {"CPU": cpus, "GPU": gpus, "memory": cpus * 2**32}
+    parted = pipeline(gpus=0.125, decodes=True, load_network=print)
+    sized = plan(parted, 10**6, resources, "cuda", RunnerSettings())
+    assert (sized.workers, sized.cpus, sized.gpus, sized.network_device) == (cpus, 1, 0, "cuda")
+    assert 1 <= network_copies(sized.workers, resources, "cuda") <= NETWORKS_A_GPU * gpus
 
 
 def test_workers_follow_cores_gpus_and_memory():

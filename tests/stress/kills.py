@@ -37,7 +37,8 @@ def workers_of(trial: str) -> list[psutil.Process]:
     for process in processes_of(trial):
         with contextlib.suppress(psutil.Error):
             if any(
-                "ray::MapWorker" in word or word.endswith("decoding.sandbox") for word in process.cmdline()
+                word.startswith(("ray::MapWorker", "ray::NetworkActor")) or word.endswith("decoding.sandbox")
+                for word in process.cmdline()
             ):
                 found.append(process)
     return found
