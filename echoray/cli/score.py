@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from echoray.cli.options import add_command, add_key_option, add_report_options, settings_from
 from echoray.cli.status import describe, duration
 from echoray.errors import JobError
+from echoray.results.garbage import loading
 
 if TYPE_CHECKING:
     from echoray.pipelines.jobs import Job
@@ -106,7 +107,8 @@ def _ceiling(text: str) -> Callable[[int], float]:
 
 
 def _score(args: argparse.Namespace) -> None:
-    from echoray.pipelines.jobs import Job
+    with loading():
+        from echoray.pipelines.jobs import Job
 
     job = Job(args.out, settings_from(args))
     args.add_inputs(job, args)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from echoray.cli.options import add_command
 from echoray.errors import UsageError
+from echoray.results.garbage import loading
 
 if TYPE_CHECKING:
     from echoray.results.activity import Activity
@@ -28,11 +29,12 @@ def register(commands: Any) -> None:
 
 
 def status(args: argparse.Namespace) -> None:
-    from echoray.results.activity import read_activity
-    from echoray.results.counts import Counts, commonest_unmapped
-    from echoray.results.table import part_files, successor, table_folders
-    from echoray.storage import Location
-    from echoray.studies.table import join_counts, join_summary, yield_summary
+    with loading():
+        from echoray.results.activity import read_activity
+        from echoray.results.counts import Counts, commonest_unmapped
+        from echoray.results.table import part_files, successor, table_folders
+        from echoray.storage import Location
+        from echoray.studies.table import join_counts, join_summary, yield_summary
 
     out = Location.parse(args.out)
     tables = {folder.name: Counts.of(folder) for folder in table_folders(out)}

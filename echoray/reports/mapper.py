@@ -26,6 +26,7 @@ from echoray.results.garbage import collection_paused
 
 # Raise this when the same text, ontology and model would give other results.
 PIPELINE_VERSION = 2
+_AT_ONCE = 32
 
 
 def fingerprint(settings: ReportSettings) -> str:
@@ -44,6 +45,7 @@ def fingerprint(settings: ReportSettings) -> str:
 
 
 class ReportMapper:
+    @collection_paused()
     def __init__(self, settings: ReportSettings, hardware: Hardware = ONE_CORE) -> None:
         self._longest = settings.reports.max_characters
         self.ontology = load_ontology(settings.map.ontology)
@@ -65,12 +67,14 @@ class ReportMapper:
         if self._baseline:
             gated = [self.refusal(report) or FindingsRecord() for report in reports]
             return self._baseline.relabel(reports, gated)
+        texts = [report.text for report in reports]
         with collection_paused():
-            return [self._map_safely(report) for report in reports]
+            groups = (texts[start : start + _AT_ONCE] for start in range(0, len(texts), _AT_ONCE))
+            return [record for group in groups for record in self._map_safely(group)]
 
     def read(self, text: str) -> Reading:
         """The one reading, whatever kind of text this is. `refusal` tells whether it should be read."""
-        return self._reader(text)
+        return self._reader([plain_text(text)])[0]
 
     def sentences(self, text: str) -> list[Sentence]:
         return self.read(text).sentences
@@ -94,18 +98,25 @@ class ReportMapper:
             return (FindingsRecord.failed if refusal[0] == "empty" else FindingsRecord.withheld)(*refusal)
         return plain
 
-    def _map_safely(self, report: Report) -> FindingsRecord:
+    def _map_safely(self, texts: list[str]) -> list[FindingsRecord]:
         try:
-            return self._map(report.text)
+            return self._map(texts)
         except Exception as error:  # a fault that one sentence sets off must not end a job of 100,000
-            detail = "EchoRay failed while reading this report, which may be sound; please report it"
-            return FindingsRecord.failed("mapper_error", f"{detail} ({type(error).__name__})")
+            if len(texts) == 1:
+                detail = "EchoRay failed while reading this report, which may be sound; please report it"
+                return [FindingsRecord.failed("mapper_error", f"{detail} ({type(error).__name__})")]
+        return [record for text in texts for record in self._map_safely([text])]
 
-    def _map(self, given: str) -> FindingsRecord:
-        plain = self._admit(given)
-        if isinstance(plain, FindingsRecord):
-            return plain
-        reading, record = self._reader(plain), FindingsRecord()
+    def _map(self, texts: list[str]) -> list[FindingsRecord]:
+        admitted = [self._admit(text) for text in texts]
+        readings = iter(self._reader([each for each in admitted if isinstance(each, PlainText)]))
+        return [
+            self._record(text, each, next(readings)) if isinstance(each, PlainText) else each
+            for text, each in zip(texts, admitted, strict=True)
+        ]
+
+    def _record(self, given: str, plain: PlainText, reading: Reading) -> FindingsRecord:
+        record = FindingsRecord()
         if reading.unclear_correction:
             return FindingsRecord.withheld("unclear_correction", "a correction does not say what it replaces")
         record.findings, record.measurements = reading.findings, reading.measurements

@@ -16,3 +16,12 @@ def collection_paused(when: bool = True) -> Iterator[None]:
     finally:
         if pausing:
             gc.enable()
+
+
+@contextlib.contextmanager
+def loading() -> Iterator[None]:
+    """For a command's imports, which live as long as its process and so need never be searched."""
+    with collection_paused():
+        yield
+        if not gc.get_freeze_count():  # before a later command there may be garbage, which would stay
+            gc.freeze()

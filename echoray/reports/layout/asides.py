@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ _BOUND = r"(?:[<>≥≤]\s*/?=?|[<>] or =|up\s*to|(?:less|more|greater)(?:\s+neg
 _LIMITS = rf"(?:{_BOUND}\s*{_NUMBER}|{_NUMBER}\s*(?:[-–—~±]|to|\+/-)\s*{_NUMBER}(?!\s*\+))"
 _HAS_LIMITS = re.compile(_LIMITS)
 _MAY_HAVE_KEY = re.compile(r"[-–:<>≥≤=](?:(?<![-–:])|(?<=[\dX].)|(?<=[\dX] .))")
+_FOOTNOTE_MARKS = ("*", "†", "Note:", "NOTE:", "NB:")
 _WORDS_BEFORE, _BEFORE_LIMITS, _LONGEST_KEY = 70, 50, 500
 
 Found = tuple[int, int, Role]
@@ -38,40 +40,61 @@ class Aside(NamedTuple):
 class Asides:
     def __init__(self, ontology: Ontology, lexicon: Lexicon) -> None:
         self._lexicon, self._short_forms = lexicon, ontology.abbreviations | ontology.abbreviations_in_context
-        unit = rf"(?:\s*{lexicon.numbers.unit_pattern})?"
-        normal, grade = any_of(ontology.layout["normal range"]), any_of(ontology.layout["key grade"])
-        self._normal_range = re.compile(
+        self._phrases, self._unit = ontology.layout, rf"(?:\s*{lexicon.numbers.unit_pattern})?"
+        self._any_grade = any_of(ontology.layout["key grade"])
+        self._grade = re.compile(rf"\b{self._any_grade}\b", re.I)
+        self._value_before = re.compile(rf"\d{self._unit}[\s*]*\Z", re.I)
+
+    # These are slow to compile, and many reports need none of them.
+    @cached_property
+    def _normal_range(self) -> re.Pattern[str]:
+        normal, unit = any_of(self._phrases["normal range"]), self._unit
+        return re.compile(
             rf"\s*{normal}(?![a-z])(?:[\s.:=,]|{normal}\b|for\b|adults?\b|is\b|if\b)*"
             rf"(?:{_LIMITS}|{_NUMBER}{unit}\s*(?:-|to|or))"
             rf"|\s*{_LIMITS}{unit}[\s=:]*(?:is\s+)?normal\b"
-            rf"|\s*{any_of(ontology.layout['limit'])}\b[^,;\d]{{0,50}}\d",
+            rf"|\s*{any_of(self._phrases['limit'])}\b[^,;\d]{{0,50}}\d",
             re.I,
         )
-        self._bare_range = re.compile(
+
+    @cached_property
+    def _bare_range(self) -> re.Pattern[str]:
+        grade, unit = self._any_grade, self._unit
+        return re.compile(
             rf"\s*(?:{_LIMITS}{unit}|{_NUMBER}{unit}\s*-\s*{_NUMBER}{unit}"
             rf"|{grade}(?: [a-z]+)?[\s:=]*{_LIMITS}{unit})\s*",
             re.I,
         )
-        self._value_before = re.compile(rf"\d{unit}[\s*]*\Z", re.I)
-        self._grade = re.compile(rf"\b{grade}\b", re.I)
-        self._limits = re.compile(rf"{_LIMITS}{unit}", re.I)
+
+    @cached_property
+    def _limits(self) -> re.Pattern[str]:
+        return re.compile(rf"{_LIMITS}{self._unit}", re.I)
+
+    @cached_property
+    def _key(self) -> re.Pattern[str]:
+        grade, unit = self._any_grade, self._unit
         entry = rf"\b{grade}(?:[ :(]{{1,3}}[a-z]+){{0,4}}?[ \t:=(-]*{_LIMITS}{unit}\)?"
         backwards = rf"(?:{_LIMITS}{unit}[ \t:=(-]*|(?<![\w.])[\dX][ \t]*[-=:][ \t]*){grade}\b\)?"
-        self._key = re.compile(
+        return re.compile(
             rf"{entry}(?:(?:[\s,;|/]{{1,12}}{entry}){{1,8}}|(?:\.\s{{1,3}}{entry}){{2,8}})"
             rf"|{backwards}(?:[\s,;|/]{{1,12}}{backwards}){{2,12}}",
             re.I,
         )
 
-        self._footnote = re.compile(
+    @cached_property
+    def _footnote(self) -> re.Pattern[str]:
+        unit = self._unit
+        return re.compile(
             rf"(?:[*†](?<![^\s.].)|N(?:ote|OTE|B): ?)[A-Za-z][\w/' ]{{0,30}}{_BOUND}\s*{_NUMBER}{unit} ?"
-            rf"{any_of(ontology.layout['defines'])}[^.\n]{{1,100}}"
+            rf"{any_of(self._phrases['defines'])}[^.\n]{{1,100}}"
         )
 
     def remove(self, plain: PlainText) -> tuple[PlainText, list[Aside]]:
         asides: list[Aside] = []
         for find in (self._brackets, self._keys, self._glossary, self._footnotes):
-            text, found = plain.text, list(find(plain.text))
+            text = plain.text
+            if not (found := list(find(text))):
+                continue
             asides += [Aside(*plain.span(start, end), role, text[start:end]) for start, end, role in found]
             plain = plain.edited(_cut(text, start, end) for start, end, _ in found)
         return plain, sorted(asides)
@@ -149,7 +172,8 @@ class Asides:
 
     def _footnotes(self, text: str) -> Iterator[Found]:
         """Such as "*EF <40% = reduced function"."""
-        return ((*match.span(), Role.REFERENCE) for match in self._footnote.finditer(text))
+        if any(mark in text for mark in _FOOTNOTE_MARKS):
+            yield from ((*match.span(), Role.REFERENCE) for match in self._footnote.finditer(text))
 
     def _glossary(self, text: str) -> list[Found]:
         """Such as "MR = mitral regurgitation; AS = aortic stenosis"."""

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from echoray.reports.layout.fields import Columns, Fields
@@ -22,7 +23,7 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 _TICK = re.compile(r"(?i)\[?[x✓✔√☑☒*]\]?|yes|present")
 _DASH = re.compile(r"[-–—_.]+|n/?a", re.I)
 _TIMES = {"rest": "rest", "stress": "stress", "now": "", "earlier": "earlier", "earlier study": "earlier"}
-_LONGEST_ROW = 300
+_LONGEST_ROW, _KEPT_HEADS = 300, 4096
 
 
 class Head(Enum):
@@ -105,6 +106,7 @@ class Grids:
             head: re.compile(rf"{any_of(ontology.layout[f'{name} column'])}(?: ?\(.*\))?", re.I)
             for head, name in heads.items()
         }
+        self._head_of = lru_cache(_KEPT_HEADS)(self._read_head)
 
     def head(self, text: str, line: Line) -> Grid | None:
         """The table that this line is the head of, if it is one."""
@@ -115,7 +117,7 @@ class Grids:
         if not spaced and not (1 <= sentence.count(" ") <= 4 and sentence.istitle()):
             return None
         cells = _cells(text, line, by_word=not spaced)
-        if len(cells) < 2:
+        if len(cells) < 2 or not all(self._head_of(cell.text)[0] for cell in cells[1:]):
             return None
         columns = self._dated([self._column(cell) for cell in cells])
         heads = [column.head for column in columns]
@@ -145,31 +147,35 @@ class Grids:
         return set(heads) != {Head.NORMAL} or (columns[0].head == Head.NAME and len(heads) == 1)
 
     def _column(self, cell: _Cell) -> _Column:
-        if not cell.text:
-            return _Column(cell, Head.NAME)
+        return _Column(cell, *self._head_of(cell.text))
+
+    def _read_head(self, text: str) -> tuple[Head | None, str]:
+        """What a column with these words holds, and of what time."""
+        if not text:
+            return Head.NAME, ""
         for head, pattern in self._heads.items():
-            if pattern.fullmatch(cell.text):
-                return _Column(cell, head)
-        items = self._lexicon.scan(cell.text, 0, len(cell.text))
+            if pattern.fullmatch(text):
+                return head, ""
+        items = self._lexicon.scan(text, 0, len(text))
         kinds = {item.kind for item in items} - {Kind.OPEN, Kind.CLOSE}
         if (times := kinds & _TIMES.keys()) and kinds <= {*times, Kind.DATE, Kind.SITE}:
-            return _Column(cell, Head.TIME, _TIMES[min(times)])
+            return Head.TIME, _TIMES[min(times)]
         if kinds == {Kind.DATE}:
-            return _Column(cell, Head.TIME, "earlier")
-        if cell.text.lower() in ("peak", "post"):
-            return _Column(cell, Head.TIME, "stress")
+            return Head.TIME, "earlier"
+        if text.lower() in ("peak", "post"):
+            return Head.TIME, "stress"
         if kinds == {Kind.SITE}:
-            return _Column(cell, Head.SITE)
+            return Head.SITE, ""
         if kinds == {Kind.VALUE}:
-            return _Column(cell, Head.GRADE)
-        if self._fields.label(cell.text)[0].known and not any(
+            return Head.GRADE, ""
+        if self._fields.label(text)[0].known and not any(
             item.kind == Kind.ASPECT and item.term.senses[0].lesion for item in items
         ):
-            return _Column(cell, Head.MEASURE)
+            return Head.MEASURE, ""
         bare = kinds == {Kind.ASPECT} and not any(
             sense.value for item in items for sense in item.term.senses[:1]
         )
-        return _Column(cell, Head.ASPECT if bare else None)
+        return Head.ASPECT if bare else None, ""
 
     @staticmethod
     def _dated(columns: list[_Column]) -> list[_Column]:

@@ -17,9 +17,9 @@ _LIST_START = re.compile(r"(?:^|[\n,;.])[\s•*-]*\Z|:\s*\Z")
 _WORD_NEXT = re.compile(r" ?[A-Za-z]")
 _GRADE_NEXT = re.compile(r"\s*(?:mild|moderate|severe|trace|trivial|grade|small|large)", re.I)
 _CAPITAL_NEXT = re.compile(r"[ \t]+[A-Z]")
-_GLUED_UNIT = re.compile(
-    r"[lLsmg2²c%](?=[A-Z]{2}|[A-Z][a-z]{2})(?!H[Gg])"
-    r"(?:(?<=\d%)|(?<=\d %)|(?<=\d[cm].)|(?<=\d [cm].)|(?<=mmHg)|(?<=cm[2²])|(?<=m/s)|(?<=m/sec))"
+_AFTER_GLUED_UNIT = re.compile(
+    r"[A-Z](?<=[lLsmg2²c%].)(?=[A-Z]|[a-z]{2})(?!(?<=H)[Gg])"
+    r"(?:(?<=\d%.)|(?<=\d %.)|(?<=\d[cm]..)|(?<=\d [cm]..)|(?<=mmHg.)|(?<=cm[2²].)|(?<=m/s.)|(?<=m/sec.))"
 )
 _DASH_ALONE = re.compile(
     r"[-–—](?:(?<=[A-Za-z] .)|(?<=[A-Z]{2}.))(?=[,;\t]| {2,}[A-Z]| *(?:\Z|\r?\n(?![a-z\d])))"
@@ -40,13 +40,16 @@ _PLAIN_EDITS = (
     ("(", re.compile(r"\([xX✓√]\)"), "[x]"),
     ("(", re.compile(r"\((?i:no|-/-)\)"), "(-)"),
     # "LVID (s)".
-    ("(", re.compile(r"(?:(?<=VID)|(?<=LVD)|(?<=IVS)|(?<=PW)) ?\(([dsDS])\)"), r"\1"),
+    *(
+        (f"({phase})", re.compile(rf"(?:(?<=VID)|(?<=LVD)|(?<=IVS)|(?<=PW)) ?\({phase}\)"), phase)
+        for phase in "dsDS"
+    ),
     # "RVD 1: 38 mm".
     ("RVD ", re.compile(r"(?<=RVD) (?=[123](?: ?[:=]|\s+\d))"), ""),
     # Here AV is not the aortic valve.
     ("V)", re.compile(r"(?i:atrio[- ]?ventricular) \(A-?V\)"), "atrioventricular"),
     # A unit that has run into the next label.
-    ("", _GLUED_UNIT, r"\g<0> "),
+    ("", _AFTER_GLUED_UNIT, r" \g<0>"),
     # Whether a dash alone means "no" or "not filled in", it asserts nothing.
     ("", _DASH_ALONE, ":"),
 )
@@ -56,11 +59,12 @@ def write_out_signs(plain: PlainText) -> PlainText:
     if not plain.text.isascii():
         plain = plain._replace(text=plain.text.translate(_ONE_FOR_ONE))
     for needed, pattern, new in _PLAIN_EDITS:
-        if needed in plain.text:
+        if needed in plain.text and pattern.search(plain.text):
             plain = plain.edited((*match.span(), match.expand(new)) for match in pattern.finditer(plain.text))
     if "]" in plain.text or "☐" in plain.text:
         plain = plain.replaced(_BOXED_PAIR, _ticked)
-    plain = plain.edited(_bracketed(plain.text))
+    if "(" in plain.text or "[" in plain.text:
+        plain = plain.edited(_bracketed(plain.text))
     if "+" in plain.text or "-ve" in plain.text:
         plain = plain.replaced(_BARE_SIGN, lambda sign: _gap(sign.string, sign.start()) + meaning(sign[0]))
     return plain

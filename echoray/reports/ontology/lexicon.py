@@ -283,7 +283,7 @@ class Lexicon:
     def _insert(self, phrase: str, terms: tuple[Term, ...]) -> None:
         node = self._trie
         for word in self._normalise(phrase.removesuffix(_BEFORE_NUMBER)):
-            node = node.longer.setdefault(word, _Node())
+            node = node.longer.get(word) or node.longer.setdefault(word, _Node())
         if phrase.endswith(_BEFORE_NUMBER):
             node.before_number = terms
         else:

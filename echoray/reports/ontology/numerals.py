@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
@@ -72,22 +73,22 @@ class NumberReader:
         # "50s" is a decade, not seconds.
         unit = rf"(?!(?<=\d)s\b)(?:{_any_of(spellings)})(?:(?<=%)|(?![a-z]))"
         self.unit_pattern = unit
-        gap = r"\s{0,3}"
-
-        def pattern(joins: str) -> re.Pattern[str]:
-            return re.compile(
-                rf"(?P<low>{_NUMBER})(?:[\s-]{{0,6}}(?P<low_unit>{unit}))?"
-                rf"(?:{gap}(?P<join>{joins}){gap}-?(?P<high>{_NUMBER})(?:[\s-]{{0,6}}(?P<unit>{unit}))?"
-                rf"|{gap}(?:±|\+/?-|plus or minus){gap}{_NUMBER}(?:{gap}(?P<spread_unit>{unit}))?)?"
-                rf"(?:{gap}(?:or|and)\s(?:(?P<more>more|greater|higher|above|better)|(?P<less>less|lower|below))\b)?"
-                r"(?P<plus>\+ ?%)?",
-                re.IGNORECASE,
-            )
-
         self._unit_before = re.compile(rf"[(\[,\s]({unit})[)\]]?[\s:=|]*\Z", re.IGNORECASE)
-        self._plain, self._between = (
-            pattern(r"--?|[–—‑−~]|to\b|or(?= \d)|,? maybe\b"),
-            pattern(r"[-–]|to\b|and\b"),
+        self._plain = self._pattern(r"--?|[–—‑−~]|to\b|or(?= \d)|,? maybe\b")
+
+    @cached_property
+    def _between(self) -> re.Pattern[str]:
+        return self._pattern(r"[-–]|to\b|and\b")
+
+    def _pattern(self, joins: str) -> re.Pattern[str]:
+        unit, gap = self.unit_pattern, r"\s{0,3}"
+        return re.compile(
+            rf"(?P<low>{_NUMBER})(?:[\s-]{{0,6}}(?P<low_unit>{unit}))?"
+            rf"(?:{gap}(?P<join>{joins}){gap}-?(?P<high>{_NUMBER})(?:[\s-]{{0,6}}(?P<unit>{unit}))?"
+            rf"|{gap}(?:±|\+/?-|plus or minus){gap}{_NUMBER}(?:{gap}(?P<spread_unit>{unit}))?)?"
+            rf"(?:{gap}(?:or|and)\s(?:(?P<more>more|greater|higher|above|better)|(?P<less>less|lower|below))\b)?"
+            r"(?P<plus>\+ ?%)?",
+            re.IGNORECASE,
         )
 
     def read(self, text: str, at: int, end: int) -> Number | None:

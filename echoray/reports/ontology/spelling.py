@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from difflib import SequenceMatcher
+from functools import cache
 
 _SHORTEST = 5
 _LONGEST = 30
@@ -14,17 +15,21 @@ def _with_a_letter_less(word: str) -> set[str]:
 
 class Speller:
     def __init__(self, words: Iterable[str]) -> None:
-        self._near: dict[str, set[str]] = defaultdict(set)
-        for word in words:
-            if len(word) >= _SHORTEST - 1 and word.isalpha():
-                for shorter in _with_a_letter_less(word):
-                    self._near[shorter].add(word)
+        self._words = [word for word in words if len(word) >= _SHORTEST - 1 and word.isalpha()]
+        self._near = cache(self._index)
+
+    def _index(self, initial: str) -> dict[str, set[str]]:
+        near: dict[str, set[str]] = defaultdict(set)
+        for word in self._words:
+            for shorter in _with_a_letter_less(word) if word[0] == initial else ():
+                near[shorter].add(word)
+        return near
 
     def correct(self, word: str) -> str | None:
         """The word that was meant. The first letter is trusted: it tells increased from decreased."""
         if not _SHORTEST - 1 <= len(word) <= _LONGEST:
             return None
-        near = {known for key in _with_a_letter_less(word) for known in self._near.get(key, ())}
+        near = {known for key in _with_a_letter_less(word) for known in self._near(word[0]).get(key, ())}
         # Among short words a wrong letter usually makes another real word.
         near = {
             known

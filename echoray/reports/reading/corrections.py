@@ -172,9 +172,8 @@ def _note(correction: Sentence, corrected: Sentence) -> None:
 
 
 def _retracts(sentence: Sentence) -> bool:
-    return any(
-        cue.search(f"{sentence.addendum} {sentence.text}".lstrip()) for cue in (cues.CORRECTION, cues.ERROR)
-    )
+    said = f"{sentence.addendum} {sentence.text}".lstrip()
+    return cues.may_correct(said) and bool(cues.CORRECTION.search(said) or cues.ERROR.search(said))
 
 
 def _may_correct(sentence: Sentence) -> bool:

@@ -41,14 +41,16 @@ class _Rule(NamedTuple):
 
 
 class _Words(NamedTuple):
-    """A sentence's words, each after a space. Word `i` begins at `starts[i]` there and `offsets[i]` here."""
+    """A sentence's words, each after a space, with their spans in it and the count of letters before each."""
 
     text: str
-    starts: list[int]
-    offsets: list[int]
+    spans: list[tuple[int, int]]
+    letters: list[int]
 
     def at(self, offset: int) -> int:
-        return self.offsets[bisect_left(self.starts, offset)]
+        """Where in `text` the first word from this offset of the sentence begins."""
+        index = bisect_left(self.spans, (offset,))
+        return self.letters[index] + index
 
 
 class SecondOpinion:
@@ -102,11 +104,14 @@ class SecondOpinion:
             return DENIED
         text = words.text
         opening = max(text.rfind(" ;", 0, start), start - _NEAR, 0)
+        starts = {start, name_start} - {opening}
 
         def is_near(before: re.Pattern[str] | None, after: re.Pattern[str] | None) -> bool:
-            if before and (before.search(text, opening, start) or before.search(text, opening, name_start)):
+            if before and any(before.search(text, opening, at) for at in starts):
                 return True
-            return bool(after and (after.match(text, end) or after.match(text, name_end)))
+            return bool(
+                after and (after.match(text, end) or (name_end != end and after.match(text, name_end)))
+            )
 
         if not is_near(self._any_before, self._any_after):
             return None
@@ -143,8 +148,7 @@ class SecondOpinion:
 
     def _words_of(self, sentence: str) -> _Words:
         words, spans = self._lexicon.words(sentence, 0, len(sentence))
-        offsets = list(accumulate((len(word) + 1 for word in words), initial=0))
-        return _Words(" " + " ".join(words), [start for start, _ in spans], offsets)
+        return _Words(" " + " ".join(words), spans, list(accumulate(map(len, words), initial=0)))
 
     def _compile(self, patterns: list[str], frame: str) -> re.Pattern[str] | None:
         try:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import replace
 
 from echoray.reports.classifier import Classifier
@@ -25,7 +26,6 @@ from echoray.reports.reading.opinion import SecondOpinion
 from echoray.reports.records import is_abnormal
 from echoray.reports.settings import MapperSettings
 from echoray.reports.text.aligned import PlainText
-from echoray.reports.text.plain import plain_text
 from echoray.reports.text.sections import NOT_RESULTS, Span, Splitter
 from echoray.reports.text.timeline import Timeline
 
@@ -50,31 +50,38 @@ class Reader:
         self._body = BodySize(ontology)
         self._corrections = Corrections(ontology, lexicon)
 
-    def __call__(self, given: str | PlainText) -> Reading:
-        plain, asides = self._asides.remove(
-            write_out_signs(plain_text(given) if isinstance(given, str) else given)
-        )
-        sections = self._addenda.sections(plain.text)
-        lines = self._layout.lines(plain.text, sections)
-        timeline = Timeline()
-        sentences = self._sentences(plain.text, lines, timeline)
-        if timeline.newest >= 0:
-            sentences = self._sentences(plain.text, lines, Timeline(current_from=timeline.newest))
-        settle_lists(plain.text, sentences)
-        settle_bare_names(plain.text, sentences)
-        settle_earlier_states(plain.text, sentences)
+    def __call__(self, texts: Sequence[PlainText]) -> list[Reading]:
+        """Each step takes all the texts in turn, since the code of only one step fits a processor's cache."""
+        signed = [write_out_signs(plain) for plain in texts]
+        bare = [self._asides.remove(plain) for plain in signed]
+        readings = [Reading(plain, self._addenda.sections(plain.text), [], asides) for plain, asides in bare]
+        laid_out = [self._layout.lines(reading.text, reading.sections) for reading in readings]
+        for reading, lines in zip(readings, laid_out, strict=True):
+            timeline = Timeline()
+            reading.sentences = self._sentences(reading.text, lines, timeline)
+            if timeline.newest >= 0:
+                reading.sentences = self._sentences(
+                    reading.text, lines, Timeline(current_from=timeline.newest)
+                )
+        for reading in readings:
+            self._settle(reading.text, reading.sentences)
+            self._corrections.apply(reading)
+        return readings
+
+    def _settle(self, text: str, sentences: list[Sentence]) -> None:
+        """What only the whole report shows."""
+        settle_lists(text, sentences)
+        settle_bare_names(text, sentences)
+        settle_earlier_states(text, sentences)
         if any(sentence.findings for sentence in sentences):
             for sentence in sentences:  # in a report on the heart, a number in one of its units matters
                 if sentence.unread and not sentence.clinical and not _BLOOD_PRESSURE.search(sentence.text):
                     sentence.clinical = any(map(_MEASURED.search, sentence.unread))
-        for number in self._body.read(plain.text) if sentences else ():
+        for number in self._body.read(text) if sentences else ():
             holder = sentences[max(0, bisect_right(sentences, number.start, key=lambda each: each.start) - 1)]
             if holder.section not in ("reference", "comparison"):
                 number.section = holder.section
                 holder.measurements = [*holder.measurements, number]
-        reading = Reading(plain, sections, sentences, asides)
-        self._corrections.apply(reading)
-        return reading
 
     def _sentences(self, text: str, lines: list[Line], timeline: Timeline) -> list[Sentence]:
         sentences: list[Sentence] = []
