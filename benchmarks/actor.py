@@ -4,7 +4,6 @@ With no GPU the same actor runs the network on a CPU. The time is its whole proc
 """
 
 import argparse
-import dataclasses
 import functools
 import os
 import sys
@@ -12,6 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -19,12 +19,8 @@ import pyarrow.parquet as pq
 from benchmarks.harness import cores, table
 from benchmarks.pacs_studies import write_studies
 from echoray.config import Hardware
-from echoray.pipelines.resume import from_source, with_label_hashes
-from echoray.pipelines.runner import Runner
-from echoray.pipelines.videos import ef_pipeline
+from echoray.pipelines.jobs import Job
 from echoray.settings import load_settings
-from echoray.storage import Location
-from echoray.video.archive.listing import list_videos
 from echoray.video.settings import EfSettings
 from echoray.video.shared_engine import SharedEngine
 
@@ -52,13 +48,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         truth = write_studies(scratch / "archive", args.studies, seed=77)
-        listing = list_videos(Location.parse(scratch / "archive"))
-        pipeline = dataclasses.replace(
-            ef_pipeline(listing.root, settings),
-            load_network=functools.partial(timed_engine, scratch, settings.ef),
-        )
-        with Runner(Location.parse(scratch / "out"), settings.runner) as runner:
-            runner.run(runner.open(pipeline, with_label_hashes(from_source(listing.videos, "archive"))))
+        with mock.patch("echoray.pipelines.videos.SharedEngine", functools.partial(timed_engine, scratch)):
+            Job(scratch / "out", settings).add_videos(scratch / "archive").run()
         clips = len(pq.read_table(scratch / "out/ef")["ef"].drop_null())
         logs = [np.loadtxt(file, ndmin=2) for file in scratch.glob("*.times")]
     if clips < 0.95 * len(truth):

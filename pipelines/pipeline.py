@@ -14,6 +14,7 @@ import pyarrow as pa
 from echoray.config import Hardware, Section, digest
 from echoray.errors import JobError, UsageError
 from echoray.hardware import check_worker_gpu
+from echoray.results.garbage import collection_paused
 from echoray.results.records import MODEL_ERROR, Record
 from echoray.results.table import table_schema
 
@@ -68,6 +69,7 @@ class Pipeline:
     # The only part of the model that needs the GPU. `load_model` then also takes a `Network` that stands for it.
     load_network: Callable[[Hardware], Network] | None = None
     cpu_worker_bytes: int = 2**30
+    acyclic: bool = False  # a batch makes no reference cycles, so garbage is not searched for meanwhile
     seconds_each: float | None = (
         None  # roughly, for an input on one core; it decides if Ray is worth starting
     )
@@ -112,6 +114,10 @@ class ModelStage:
         self._loading = threading.Lock()
 
     def __call__(self, batch: pa.Table) -> pa.Table:
+        with collection_paused(self._pipeline.acyclic):
+            return self._rows(batch)
+
+    def _rows(self, batch: pa.Table) -> pa.Table:
         rows = batch.to_pylist()
         decoded = "prepared" in batch.column_names
         inputs = (

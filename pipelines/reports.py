@@ -26,6 +26,7 @@ def findings_pipeline(settings: Settings) -> Pipeline:
         load_model=functools.partial(mapper.ReportMapper, settings),
         prepare=functools.partial(_report, FindingsRecord),
         batch_size=lambda device: settings.map.batch_size,
+        acyclic=True,
         seconds_each=0.004,
         for_cluster=with_texts,
         labels=Labels(["study_date", "issuer", "shared_key"], _relabelled),

@@ -39,6 +39,9 @@ class EfSettings(Section):
 class ContourTraining(Schedule):
     steps: PositiveInt = Field(14000, description="optimiser steps")
     patients_per_step: PositiveInt = Field(12, description="for each worker; a patient is two frames")
+    second_share: float = Field(
+        0.7, ge=0, description="steps of the second network for each of the first's; 0 trains none"
+    )
     start_from: str | None = Field(
         "timm/resnet18.a1_in1k",
         description="a ResNet-18 on Hugging Face, a contour model's folder, `default`, or null for random weights",

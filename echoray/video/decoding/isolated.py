@@ -35,14 +35,16 @@ def decode(
     limits: VideoLimits,
     gate: Gate | None = None,
     sampling: Sampling = WHOLE,
+    sandbox: Sandbox | None = None,
 ) -> Video:
     """Never raises, crashes or hangs because of the file. A broken installation raises `JobError`.
 
     A cine that `gate` refuses comes with that verdict, and with a `Preview` for its frames.
     Threads may call this at once: they wait for storage together, and decode in turn.
+    `sandbox` is this process's own by default.
     """
     try:
-        read = _reader(file, limits, sampling)
+        read = _reader(file, limits, sampling, sandbox)
         first = read(gate is not None)
         if not (gate and isinstance(clip := first.content, Clip) and isinstance(clip.frames, Preview)):
             return first
@@ -69,12 +71,13 @@ def run_isolated(limits: VideoLimits, function: Callable[..., Result], *argument
 
 
 def _reader(
-    file: "Location | bytes | Dataset", limits: VideoLimits, sampling: Sampling
+    file: "Location | bytes | Dataset", limits: VideoLimits, sampling: Sampling, sandbox: Sandbox | None
 ) -> Callable[[bool], Video]:
     """Reads the file, as a preview or not."""
+    call = sandbox.call if sandbox else functools.partial(run_isolated, limits)
 
     def read(stored: Stored, preview: bool) -> Video:
-        return run_isolated(limits, read_video, stored, limits, sampling, preview)
+        return call(read_video, stored, limits, sampling, preview)
 
     if not isinstance(file, Location):
         return functools.partial(read, Stored.whole(file if isinstance(file, bytes) else _as_file(file)))
