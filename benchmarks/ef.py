@@ -1,7 +1,8 @@
-"""`echoray ef` beside the paper-style loop and a stock Ray Data job, on synthetic EchoNet-size videos."""
+"""`echoray ef` beside the paper-style loop and tuned stock Ray Data jobs, on synthetic EchoNet-size videos."""
 
 import argparse
 import csv
+import functools
 import os
 import statistics
 import sys
@@ -14,8 +15,12 @@ import pyarrow.parquet as pq
 
 from benchmarks import ef_baselines
 from benchmarks.harness import ECHORAY, Job, cores, has_gpu, run, run_job, spread, table
+from benchmarks.stock_job import run_stock
 
 DISTINCT = 200
+_EVERY_FRAME = "Stock Ray Data job, our networks on every frame"
+# The second has all of `EfModel`, with its search for beats, and so lacks only our decoder and runner.
+_STOCK_JOBS = {_EVERY_FRAME: ["ef.search_fps=null"], "Stock Ray Data job, our choice of frames too": []}
 
 
 def linked_videos(folder: Path, count: int, seed: int, distinct: int = DISTINCT) -> dict[str, float]:
@@ -73,18 +78,23 @@ def main() -> None:
         jobs = [run_job([*ECHORAY, "ef", scratch / "videos", out]) for out in outs]
         efs = checked_efs(outs[0], truth)
 
-        def baseline(name: str, each: int) -> dict:
-            files = [scratch / "videos" / video for video in truth][: each * args.repeats]
-            return ef_baselines.measure(
-                name, [files[n :: args.repeats] for n in range(args.repeats)], scratch
-            )
+        def parts(each: int) -> list[list[Path]]:
+            files = [scratch / "videos" / video for video in truth][: each * cores() * faster * args.repeats]
+            return [files[n :: args.repeats] for n in range(args.repeats)]
 
-        stock, paper = baseline("stock", 8 * cores() * faster), baseline("paper", 2 * cores() * faster)
-    compare("Videos", jobs, {"Stock Ray Data job": stock["rates"], "Paper-style loop": paper["rates"]})
-    drifts = [abs(efs.get(Path(path).name, np.nan) - ef) for path, ef in stock["efs"].items()]
+        loaders = {
+            name: functools.partial(ef_baselines.stock_scorer, ef_baselines.video_capture, settings)
+            for name, settings in _STOCK_JOBS.items()
+        }
+        stock = run_stock(loaders, parts(32), batch_size=16, example=parts(1)[0][0])
+        paper = ef_baselines.time_paper_loop(parts(2), scratch)
+    rates = {name: job.rates for name, job in stock.items()}
+    compare("Videos", jobs, rates | {"Paper-style loop": paper["rates"]})
+    theirs = stock[_EVERY_FRAME].results
+    drifts = [abs(efs.get(Path(path).name, np.nan) - (ef or np.nan)) for path, ef in theirs.items()]
     print(
-        f"On {len(drifts)} videos the EF lay {np.nanmean(drifts):.2f} points on average from the stock job's, "
-        "which traces every frame in FP32."
+        f"On {len(drifts)} videos the EF lay {np.nanmean(drifts):.2f} points on average from that of the stock job "
+        "that traces every frame."
     )
 
 

@@ -1,4 +1,4 @@
-"""What `echoray ef` is measured against. Each prints, as JSON, its steady rate on each part of the files."""
+"""What `echoray ef` is measured against."""
 
 import json
 import sys
@@ -84,67 +84,25 @@ def _video(frames: np.ndarray, fps: float) -> Any:
     return Video(Clip(frames, times, moving_sector(frames), np.ones(2), np.zeros(2), None))
 
 
-class StockScorer:
-    """Our model behind a stock reader."""
+def stock_scorer(
+    read: Callable[[str], Any], settings: list[str], device: Any
+) -> Callable[[list[str]], list[float | None]]:
+    """Our model behind a stock reader: in int8, or on a GPU in FP16."""
+    from echoray.config import Hardware
+    from echoray.settings import load_settings
+    from echoray.video.model import EfModel
 
-    def __init__(self, read: Callable[[str], Any], settings: list[str], device: Any, example: str) -> None:
-        from echoray.config import Hardware
-        from echoray.settings import load_settings
-        from echoray.video.model import EfModel
-
-        self.read, self.model = read, EfModel(load_settings(None, settings), Hardware(device))
-        self.model([read(example)])
-
-    def __call__(self, batch: dict[str, np.ndarray]) -> dict[str, Any]:
-        started = time.perf_counter()
-        efs = [record.ef or np.nan for record in self.model([self.read(str(path)) for path in batch["item"]])]
-        seconds = (time.perf_counter() - started) / len(efs)
-        return {"path": batch["item"], "ef": efs, "seconds": [seconds] * len(efs)}
+    model = EfModel(load_settings(None, settings), Hardware(device))
+    return lambda paths: [record.ef for record in model(list(map(read, paths)))]
 
 
-def stock_ray(parts: list[list[str]], read: Callable[[str], Any], settings: list[str]) -> dict[str, Any]:
-    """Only the time inside the workers counts, so loading and Ray's own overhead cost this job nothing."""
-    from echoray.pipelines.session import ray_session
-
-    paths = [path for part in parts for path in part]
-    with ray_session():
-        import ray.data
-
-        resources = ray.cluster_resources()
-        workers, gpus = int(resources["CPU"]), resources.get("GPU", 0)
-        rows = (
-            ray.data.from_items(paths, override_num_blocks=max(1, len(paths) // 4))
-            .map_batches(
-                StockScorer,
-                fn_constructor_args=(read, settings, "cuda" if gpus else "cpu", paths[0]),
-                batch_size=4,
-                compute=ray.data.ActorPoolStrategy(size=workers),
-                num_cpus=1,
-                num_gpus=gpus / workers,
-            )
-            .take_all()
-        )
-    seconds = {row["path"]: row["seconds"] for row in rows}
-    return {
-        "rates": [workers * len(part) / sum(seconds[path] for path in part) for part in parts],
-        "efs": {row["path"]: float(row["ef"]) for row in rows},
-    }
-
-
-BASELINES: dict[str, Callable[[list[list[str]]], dict[str, Any]]] = {
-    "paper": paper_loop,
-    "stock": lambda parts: stock_ray(parts, video_capture, ["ef.precision=full", "ef.search_fps=null"]),
-    "pixel_array": lambda parts: stock_ray(parts, pixel_array, []),
-}
-
-
-def measure(baseline: str, parts: list[list[Path]], scratch: Path) -> dict[str, Any]:
-    """Run a baseline in a process of its own."""
-    listing = scratch / f"{baseline}.json"
+def time_paper_loop(parts: list[list[Path]], scratch: Path) -> dict[str, Any]:
+    """In a process of its own, whose `seconds` it gives too."""
+    listing = scratch / "paper.json"
     listing.write_text(json.dumps(parts, default=str))
-    timed = run([sys.executable, "-m", "benchmarks.ef_baselines", baseline, listing])
+    timed = run([sys.executable, "-m", "benchmarks.ef_baselines", listing])
     return json.loads(timed.stdout) | {"seconds": timed.seconds}
 
 
 if __name__ == "__main__":
-    print(json.dumps(BASELINES[sys.argv[1]](json.loads(Path(sys.argv[2]).read_text()))))
+    print(json.dumps(paper_loop(json.loads(Path(sys.argv[1]).read_text()))))

@@ -63,19 +63,21 @@ def run(command: Command, sample_seconds: float = 2.0, watch: Callable[[], None]
         return Run(seconds, peak / 2**20, stdout.read(), sum(after[2:4]) - sum(before[2:4]))
 
 
-def run_job(command: Command) -> Job:
-    """Run `[*ECHORAY, "ef" | "map" | "summarize", INPUT, OUT, ...]` on a new local OUT.
+def run_job(command: Command, results: Path | None = None) -> Job:
+    """Run `[*ECHORAY, "ef" | "map" | "summarize", INPUT, OUT, ...]` on a new local OUT, or another
+    command whose table is `results`.
 
     The steady rate is the slope of the rows saved against the times at which they were saved.
     """
     import pyarrow.parquet as pq
 
     verb, _, out = command[len(ECHORAY) :][:3]
+    folder = results or Path(out, _TABLES[str(verb)])
     rows: dict[Path, int] = {}
     saves: dict[float, int] = {}
 
     def watch() -> None:
-        for file in sorted(Path(out, _TABLES[str(verb)]).glob("part-*.parquet")):
+        for file in sorted(folder.glob("part-*.parquet")):
             with open(file, "rb") as stream:
                 if (saved_at := os.fstat(stream.fileno()).st_mtime) not in saves:
                     rows[file] = pq.read_metadata(stream).num_rows

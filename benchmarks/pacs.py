@@ -1,6 +1,7 @@
 """`echoray ef` beside `pixel_array` in a stock Ray Data job, on synthetic PACS studies."""
 
 import argparse
+import functools
 import statistics
 import tempfile
 from pathlib import Path
@@ -8,7 +9,8 @@ from pathlib import Path
 from benchmarks import ef_baselines
 from benchmarks.ef import checked_efs, compare
 from benchmarks.harness import ECHORAY, cores, has_gpu, run_job
-from benchmarks.pacs_studies import FILES, SCANNERS, write_studies
+from benchmarks.pacs_studies import FILES, thirds, write_studies
+from benchmarks.stock_job import run_stock
 
 
 def main() -> None:
@@ -23,12 +25,11 @@ def main() -> None:
         outs = [scratch / f"out{repeat}" for repeat in range(args.repeats)]
         jobs = [run_job([*ECHORAY, "ef", archive, out]) for out in outs]
         checked_efs(outs[0], truth)
-        # Each part is a third of a study from each scanner, with the same mix of files as a whole one.
-        studies = sorted(archive.iterdir())[: len(SCANNERS) * max(1, cores() // 4)]
-        files = [file for study in studies for file in sorted(study.iterdir(), key=lambda f: f.stat().st_ino)]
-        stock = ef_baselines.measure("pixel_array", [files[part::3] for part in range(3)], scratch)
-        megabytes = sum(file.stat().st_size for file in files) / len(studies) / 1e6
-    compare("Files", jobs, {"`pixel_array` in a stock Ray Data job": stock["rates"]})
+        parts, name = thirds(archive), "`pixel_array` in a stock Ray Data job"
+        load = functools.partial(ef_baselines.stock_scorer, ef_baselines.pixel_array, [])
+        stock = run_stock({name: load}, parts, batch_size=8, example=archive / next(iter(truth)))
+        megabytes = FILES * statistics.mean(file.stat().st_size for part in parts for file in part) / 1e6
+    compare("Files", jobs, {name: stock[name].rates})
     studies_a_second = statistics.median(job.rate for job in jobs) / FILES
     print(f"That is {3600 * studies_a_second:,.0f} studies an hour, of {megabytes:,.0f} MB each.")
 

@@ -22,7 +22,7 @@ def main() -> None:
         checkout = args.release.resolve()
         commands[checkout.name] = ["env", f"--chdir={checkout}", f"PYTHONPATH={checkout}", *ECHORAY]
     with tempfile.TemporaryDirectory() as folder:
-        scratch, rows = Path(folder), []
+        scratch, rows, seconds = Path(folder), [], {}
         archive = scratch / "store/archive"
         truth = write_studies(archive, args.studies, args.seed)
         size = sum(file.stat().st_size for file in archive.glob("*/*"))
@@ -32,6 +32,7 @@ def main() -> None:
                     link.sent = link.requests = 0
                     out = scratch / f"out{len(rows)}"
                     job = run([*command, "ef", source, out, *(f"--set={each}" for each in args.set)])
+                    seconds[name, place] = job.seconds
                     traffic = [f"{link.sent / size:.1%}", round(link.requests / args.studies)]
                     rows.append(
                         [
@@ -48,6 +49,9 @@ def main() -> None:
         table(
             ["Release", "From", "Seconds", "CPU seconds outside Ray", "Bytes read", "Requests a study"], rows
         )
+        for name in list(commands)[1:]:
+            s3, disk = (seconds[name, place] / seconds["this one", place] for place in ("S3", "disk"))
+            print(f"This one is {s3:.2f} times as fast as {name} from S3, and {disk:.2f} times from disk.\n")
         checked_efs(scratch / "out0", truth)
 
 

@@ -12,6 +12,7 @@ import pydicom
 import simplejpeg
 from pydicom import encaps, uid
 
+from benchmarks.harness import cores
 from echoray.synthetic.videos import short_axis
 from echoray.video.training.heart import Heart
 
@@ -61,6 +62,13 @@ def write_studies(folder: Path, studies: int, seed: int) -> dict[str, float]:
             if kind in MEASURED:
                 truth[name] = heart.ef
     return truth
+
+
+def thirds(archive: Path) -> list[list[Path]]:
+    """Three samples. Each is a third of a study from each scanner, with the same mix of files as a whole one."""
+    studies = sorted(archive.iterdir())[: len(SCANNERS) * max(1, cores() // 4)]
+    files = [file for study in studies for file in sorted(study.iterdir(), key=lambda f: f.stat().st_ino)]
+    return [files[part::3] for part in range(3)]
 
 
 def dicom_file(scanner: Scanner, kind: str, heart: Heart) -> bytes:

@@ -1,6 +1,7 @@
 """How quick the smallest jobs feel, through the command line and Python."""
 
 import argparse
+import statistics
 import sys
 import tempfile
 import time
@@ -32,23 +33,26 @@ def main() -> None:
             "`echoray status`, of those two": lambda out: [*ECHORAY, "status", out],
             "`echoray.measure`, in a new process": lambda out: measure,
         }
-        rows = [
-            [name, spread((run(command(scratch / str(n))).seconds for n in range(repeats)), 2)]
+        seconds = {
+            name: [run(command(scratch / str(n))).seconds for n in range(repeats)]
             for name, command in commands.items()
-        ]
+        }
+        rows = [[name, spread(times, 2)] for name, times in seconds.items()]
         echoray.measure(first)
         later = []
         for video in others:
             started = time.perf_counter()
             echoray.measure(video)
             later.append(time.perf_counter() - started)
-        paper = ef_baselines.measure("paper", [[first]], scratch)
+        paper = ef_baselines.time_paper_loop([[first]], scratch)
     rows.append(["`echoray.measure`, each later video", spread(later, 3)])
     # The loop scores its first video twice, once to warm up.
     rows.append(
         ["Paper-style loop, one video, in a new process", f"{paper['seconds'] - 1 / paper['rates'][0]:.2f}"]
     )
     table(["", "Seconds"], rows)
+    few, more = (statistics.median(seconds[f"`echoray ef`, {count} videos"]) for count in (8, 30))
+    print(f"30 videos take {more / few:.1f} times as long as 8.")
 
 
 if __name__ == "__main__":
