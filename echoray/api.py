@@ -1,7 +1,8 @@
 """One input at a time, in this process, with no Ray. Each model loads on its first use."""
 
+import io
 import os
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
 import numpy as np
 
@@ -58,13 +59,13 @@ def view(frames: np.ndarray, settings: Settings = _DEFAULTS) -> str:
 
 
 def measure(
-    path: "str | os.PathLike[str] | bytes | np.ndarray | Dataset",
+    path: "str | os.PathLike[str] | bytes | BinaryIO | np.ndarray | Dataset",
     settings: Settings = _DEFAULTS,
     *,
     fps: float | None = None,
     mm_per_pixel: float | None = None,
 ) -> "EfRecord":
-    """The `ef` row of a video file, of its bytes, of a pydicom dataset, or of frames.
+    """The `ef` row of a video file (by path, open or as bytes), of a pydicom dataset, or of frames.
 
     Frames are uint8 [T, H, W] or RGB [T, H, W, 3]. Only they take `fps`, and `mm_per_pixel` for volumes.
     """
@@ -83,9 +84,13 @@ def measure(
         video = decode(bytes(path), limits)
     elif is_dataset(path):
         video = decode(path, limits)
+    elif isinstance(path, io.BufferedIOBase):
+        video = decode(path.read(), limits)
+    elif hasattr(path, "__array__") or isinstance(path, list | tuple):
+        raise ValueError(f"frames must be a NumPy array, not a {type(path).__name__}; use numpy.asarray")
     else:
         try:
-            location = Location.parse(path)
+            location = Location.parse(cast(str, path))
         except (UsageError, TypeError) as error:
             return EfRecord.failed(IO_ERROR, str(error))
         name, video = printable(location.name), decode(location, limits)

@@ -15,7 +15,6 @@ from echoray.studies.pseudonyms import Pseudonyms
 from echoray.video.model import PIPELINE_VERSION
 from echoray.video.model_folder import ViewModel
 from echoray.video.own_models.clips import ClipReader
-from echoray.video.own_models.code import code_digests
 from echoray.video.own_models.model import Loaded, OwnModel
 from echoray.video.refusal import Refusal
 
@@ -35,7 +34,7 @@ class _OwnPipeline(Pipeline):
 def apply_pipeline(own: OwnModel, root: Location, settings: Settings, pseudonyms: Pseudonyms) -> Pipeline:
     ef, reader = settings.ef, ClipReader(settings.ef, own.views, own.sampling)
     made_with = {
-        **{name: f"#{hashed[:12]}" for name, hashed in code_digests(own.model, own.folder).items()},
+        **{name: f"#{hashed[:12]}" for name, hashed in own.digests().items()},
         "the class": own.title,
         "its version": str(getattr(own.model, "version", None)),
         "its views": str(reader.views),
@@ -56,9 +55,7 @@ def _pipeline(
         record=own.record,
         fingerprint=lambda device: digest(PIPELINE_VERSION, made_with),
         load_model=functools.partial(Loaded, own),
-        prepare=functools.partial(
-            _decode, root, reader, pseudonyms, "view" not in own.model.record.model_fields
-        ),
+        prepare=functools.partial(_decode, root, reader, pseudonyms, "view" not in own.columns),
         batch_size=lambda device: own.batch_size,
         decodes=True,
         prepare_threads=REMOTE_READERS if root.filesystem else 1,

@@ -59,6 +59,7 @@ class NetworkActors:
                 "num_cpus": 0,  # each core has a worker, which rests while it waits for its answer
                 "num_gpus": 1 / NETWORKS_A_GPU if self._device == "cuda" else 0,
                 "max_concurrency": _CALLS_AT_ONCE,
+                "enable_task_events": False,  # a third of a call's cost
                 "max_restarts": -1,
                 "scheduling_strategy": "SPREAD",
             }

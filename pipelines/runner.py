@@ -24,7 +24,7 @@ from echoray.pipelines.sizing import needs_ray, plan
 from echoray.results.activity import Activity, published
 from echoray.results.counts import Counts
 from echoray.results.lock import locked
-from echoray.results.records import RETRIED_REASONS
+from echoray.results.records import MODEL_ERROR, RETRIED_REASONS
 from echoray.results.safeguards import (
     NO_PERMITS,
     Permits,
@@ -199,7 +199,8 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
                 table.save()
 
     def _ending_on_streak(self, results: Results) -> Results:
-        streak = 0
+        """A still says nothing of the model, so only a result ends a streak of the model's errors."""
+        streak = of_model = 0
         with contextlib.closing(results):
             for rows in results:
                 yield rows
@@ -207,9 +208,10 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
                     continue
                 for index, reason in enumerate(rows["reason"].to_pylist()):
                     streak = streak + 1 if reason in RETRIED_REASONS else 0
-                    if streak >= self._settings.error_streak:
+                    of_model = of_model + (reason == MODEL_ERROR) if reason else 0
+                    if (longest := max(streak, of_model)) >= self._settings.error_streak:
                         raise JobError(
-                            f"{streak} inputs in a row met an error (runner.error_streak), the last being "
+                            f"{longest} inputs in a row met an error (runner.error_streak), the last being "
                             f"{rows['id'][index]}: {rows['detail'][index]}; the same command tries them again"
                         )
 

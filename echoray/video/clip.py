@@ -26,6 +26,7 @@ class Clip:
     mm_per_pixel: float | None
     heart_rate: float | None = None  # beats a minute, if the header states it
     colours: np.ndarray | None = None  # the frames as RGB [T, H, W, 3], if they were asked for
+    preview: "Clip | None" = None  # what names the view, if the frames are resampled and it was asked for
 
     @property
     def fps(self) -> float:

@@ -1,6 +1,7 @@
 """`echoray apply`, with models as users write them."""
 
 import json
+import pickle
 import shutil
 import sys
 
@@ -8,8 +9,15 @@ import pyarrow.parquet as pq
 import pytest
 
 from echoray.config import RunnerSettings
+from echoray.errors import JobError, UsageError
+from echoray.pipelines.jobs import Job
 from echoray.pipelines.sizing import needs_ray
+from echoray.storage import Location
 from echoray.synthetic.videos import short_axis
+from echoray.video.decoding.source import Sampling
+from echoray.video.own_models.clips import ClipReader
+from echoray.video.own_models.model import OwnModel
+from echoray.video.settings import EfSettings
 from tests.video.files import heart, write_dicom
 
 MODEL = """
@@ -32,6 +40,7 @@ class Brightness:
     def __call__(self, clips):
         return [{result} for clip in clips]
 """
+MODULES = ("mine", "helpers", "helpers.scale")
 RESULT = "self.record(mean=factor * clip.frames.mean(), shape=clip.frames.shape)"
 
 
@@ -66,7 +75,7 @@ def apply(cli, videos, tmp_path, monkeypatch):
         try:
             return cli("apply", named, videos, "out", *options)
         finally:
-            for module in ("mine", "helpers", "helpers.scale"):
+            for module in MODULES:
                 sys.modules.pop(module, None)
 
     return run
@@ -117,6 +126,8 @@ def test_a_change_to_the_code_its_helpers_or_its_weights_is_noticed(apply, tmp_p
         ("1 / 0", "model_error", "ZeroDivisionError: division by zero (mine.py, line 19)"),
         ("dict(mean='dark')", "model_error", "mean"),
         ("dict(mean=float('nan'), shape=[])", "not_finite", "NaN"),
+        ("dict(mean=1, shape=[2**70])", "model_error", "OverflowError"),
+        ("__import__('sys').exit(3)", "model_error", "SystemExit"),
         ("None", "declined", "no result"),
     ],
 )
@@ -137,6 +148,9 @@ def test_a_fault_of_the_model_costs_the_clip_that_meets_it(apply, fault, reason,
         ({"declared": "name = 'ef'"}, 2, "EchoRay's own folders"),
         ({"declared": "name = '../up'"}, 2, "Brightness.name"),
         ({"declared": "views = ['apical']"}, 2, "a4c"),
+        ({"declared": "view = 'a4c'"}, 2, "set views"),
+        ({"declared": "color = True"}, 2, "set colour"),
+        ({"declared": "raise SystemExit(2)"}, 2, "cannot import mine: SystemExit"),
         ({"declared": "size = 0"}, 2, "Brightness.size"),
         ({"declared": "files = ['gone']"}, 2, "gone"),
         ({"field": "status: str"}, 2, "record.status"),
@@ -147,6 +161,68 @@ def test_a_fault_of_the_model_costs_the_clip_that_meets_it(apply, fault, reason,
 def test_a_model_that_cannot_work_is_refused_with_its_cause(apply, given, status, named):
     found, _, error = apply(**given)
     assert (found, named in error) == (status, True), error
+
+
+def test_a_batch_that_is_tried_again_has_its_frames_as_they_were(apply):
+    apply()
+    expected = rows("out/brightness")["a.avi"]["mean"]
+    darkening = f"({RESULT}, clip.frames.fill(0), 1 / (clip.view == 'a4c'))[0]"
+    apply("--rescore", result=darkening)
+    found = rows("out/brightness")
+    assert (found["a.avi"]["mean"], found["ring"]["reason"]) == (expected, "model_error")
+
+
+def test_a_model_that_always_fails_ends_the_job_whatever_lies_between_its_clips(apply):
+    status, _, error = apply("--set=runner.error_streak=3", result="1 / 0")
+    assert (status, "ZeroDivisionError" in error) == (1, True), error
+
+
+def test_a_model_may_print_and_have_nested_optional_and_computed_fields(apply):
+    declared = "class Box(pydantic.BaseModel): side: float | None = None"
+    field = """boxes: 'list[Brightness.Box] | None' = None
+        @pydantic.computed_field
+        def twice(self) -> float: return 2 * self.mean"""
+    result = "print('scoring') or dict(mean=2, shape=[], boxes=[{}, {'side': 1}])"
+    _, printed, error = apply("--json", declared=declared, field=field, result=result)
+    assert json.loads(printed or "0")["brightness"]["ok"] == 3, error
+    row = rows("out/brightness")["four"]
+    assert (row["boxes"], row["twice"]) == ([{"side": None}, {"side": 1}], 4)
+
+
+@pytest.mark.parametrize(
+    ("named", "file"),
+    [
+        ("'limits.yaml'", "limits.yaml"),
+        ("('net', 'best.pt')", "net/best.pt"),
+        ("'net'", "net/config.json"),
+    ],
+)
+def test_a_change_to_settings_or_to_weights_in_a_folder_is_noticed(apply, tmp_path, named, file):
+    (tmp_path / file).parent.mkdir(exist_ok=True)
+    for content, status in (("1", 0), ("2", 2)):
+        (tmp_path / file).write_text(content)
+        assert apply(declared=f"source = {named}")[0] == status
+
+
+def test_code_that_was_edited_after_its_import_is_not_run_under_the_new_name(apply, videos, tmp_path):
+    apply()
+    try:
+        sent = pickle.dumps(OwnModel("mine:Brightness", tmp_path))
+        (tmp_path / "helpers/scale.py").write_text("factor = 2")
+        with pytest.raises(UsageError, match="restart Python"):
+            Job("out").add_model("mine:Brightness", videos)
+        with pytest.raises(JobError, match="edited while the job ran"):
+            pickle.loads(sent).check_unchanged()
+    finally:
+        for module in MODULES:
+            del sys.modules[module]
+
+
+@pytest.mark.parametrize("name", ["cines/taote6_a4c.mp4", "dicom/a4c_cine_sonosite_ybr_jpeg.dcm"])
+def test_the_view_does_not_depend_on_the_size_or_frames_asked_for(shared_data, name):
+    samplings = (Sampling(), Sampling(112, 16, colour=True), Sampling(16, 2))
+    videos = [ClipReader(EfSettings(), None, each)(Location.parse(shared_data / name)) for each in samplings]
+    assert len({video.content.view for video in videos}) == 1
 
 
 def test_ray_starts_when_it_would_save_time():

@@ -1,5 +1,7 @@
 """Every way of storing one clip gives the same result."""
 
+import io
+
 import cv2
 import numpy as np
 import pydicom
@@ -171,7 +173,10 @@ def test_an_mp4_is_read_as_a_player_shows_it(tmp_path, turns, mirror):
 def test_bytes_datasets_and_arrays_give_the_files_row(tmp_path):
     path = write_dicom(tmp_path / "a", FRAMES, SequenceOfUltrasoundRegions=[region(112, 112, (0.125, 0.125))])
     expected, built = echoray.measure(path), pydicom.Dataset(pydicom.dcmread(path))
-    records = [echoray.measure(given) for given in (path.read_bytes(), pydicom.dcmread(path), built)]
+    records = [
+        echoray.measure(given)
+        for given in (path.read_bytes(), io.BytesIO(path.read_bytes()), pydicom.dcmread(path), built)
+    ]
     records += [
         echoray.measure(frames, fps=32, mm_per_pixel=1.25) for frames in (FRAMES, np.stack([FRAMES] * 3, -1))
     ]
@@ -179,8 +184,10 @@ def test_bytes_datasets_and_arrays_give_the_files_row(tmp_path):
     assert {(each.ef, each.edv_ml, each.fps) for each in records} == {(expected.ef, expected.edv_ml, 32)}
     assert "stop_before_pixels" in echoray.measure(pydicom.dcmread(path, stop_before_pixels=True)).detail
     assert (echoray.measure(b"").reason, echoray.measure(FRAMES[:1]).reason) == ("empty", "still")
-    for given, options in ((FRAMES / 255, {}), (FRAMES, {"fps": 0}), (path, {"fps": 30})):
-        with pytest.raises(ValueError, match=r"uint8|fps"):
+    assert echoray.measure(np.dstack([FRAMES[0]] * 3)).reason == "still"
+    assert "file_meta" in echoray.measure(pydicom.Dataset(pydicom.examples.ybr_color)).detail
+    for given, options in ((FRAMES / 255, {}), (list(FRAMES), {}), (FRAMES, {"fps": 0}), (path, {"fps": 30})):
+        with pytest.raises(ValueError, match=r"uint8|fps|NumPy"):
             echoray.measure(given, **options)
 
 

@@ -24,6 +24,8 @@ def read_array(
     for name, value in (("fps", fps), ("mm_per_pixel", mm_per_pixel)):
         if value is not None and not 0 < value < np.inf:
             raise ValueError(f"{name} must be a positive number, not {value}")
+    if frames.shape[2:] == (3,):  # one colour picture
+        frames = frames[None]
     count, height, width = frames.shape[:3]
     times = [index / fps for index in range(count)] if fps else []
     header = Header(width, height, count, mm_per_pixel=mm_per_pixel, times=times)

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from echoray.video.views.gate import Verdict
 
 _ONE_SANDBOX = threading.Lock()
+_FRAGMENT = b"\xfe\xff\x00\xe0"  # the tag with which compressed pixels begin
 
 # Decides from a few frames whether the rest of a cine is worth reading.
 Gate = Callable[[Clip], "Verdict"]
@@ -91,10 +92,13 @@ def _as_file(dataset: "Dataset") -> bytes:
     """So that its codec runs in the sandbox too."""
     if "Rows" in dataset and "PixelData" not in dataset:
         raise Failed("truncated", "the dataset has no pixels; read it without stop_before_pixels")
+    stated = "TransferSyntaxUID" in getattr(dataset, "file_meta", ())
+    if not stated and (dataset.get("PixelData") or b"")[:4] == _FRAGMENT:
+        raise Failed("unsupported", "the dataset's pixels are compressed, and it has no file_meta to say how")
     file = io.BytesIO()
     if not getattr(dataset, "preamble", None):
         file.write(bytes(128) + b"DICM")
-    known = "TransferSyntaxUID" in getattr(dataset, "file_meta", ()) or None not in dataset.original_encoding
+    known = stated or None not in dataset.original_encoding
     try:
         dataset.save_as(file, implicit_vr=None if known else True)
     except Exception:  # pydicom raises every kind, and its messages can quote tags

@@ -44,7 +44,7 @@ class Stored(NamedTuple):
 def read_video(
     stored: Stored, limits: VideoLimits, sampling: Sampling = WHOLE, preview: bool = False
 ) -> Video:
-    """With `preview`, a long DICOM cine's frames come as a `Preview`."""
+    """With `preview`, a long DICOM cine's frames come as a `Preview`, and any other resampled clip has one."""
     pieces, location = stored
     try:
         if pieces is None:
@@ -128,10 +128,10 @@ def _read_clip(source: Source, limits: VideoLimits, sampling: Sampling, preview:
             return _preview(source, header, limits, Sampling(flow=sampling.flow))
         if source.skips and sampling.frames:
             indices = set(_evenly(header.frames, sampling.frames).tolist())
-            if len(indices) < PREVIEW_FRAMES:  # too few to find the sector in
+            if preview or len(indices) < PREVIEW_FRAMES:  # too few to find the sector in
                 indices.update(spread(header.frames, PREVIEW_FRAMES))
-            return _clip(source, header, limits, sampling, sorted(indices))
-    return _clip(source, header, limits, sampling, None)
+            return _clip(source, header, limits, sampling, sorted(indices), preview)
+    return _clip(source, header, limits, sampling, None, preview)
 
 
 def _preview(source: Source, header: Header, limits: VideoLimits, sampling: Sampling) -> Clip:
@@ -144,7 +144,12 @@ def _preview(source: Source, header: Header, limits: VideoLimits, sampling: Samp
 
 
 def _clip(
-    source: Source, header: Header, limits: VideoLimits, sampling: Sampling, indices: list[int] | None
+    source: Source,
+    header: Header,
+    limits: VideoLimits,
+    sampling: Sampling,
+    indices: list[int] | None,
+    preview: bool,
 ) -> Clip:
     greys, colours = _decoded(source.frames(sampling, indices), header, limits, sampling)
     judged = (
@@ -152,18 +157,21 @@ def _clip(
         if sampling.colour and colours
         else colours
     )
-    sector = find_sector(greys, [] if sampling.flow else judged, header)
-    rgb = None
+    count, few, rgb = header.frames if indices else len(greys), None, None
+    if preview and (sampling.size or sampling.frames):
+        shown = spread(count, PREVIEW_FRAMES)
+        few = Preview(count, shown, greys[np.searchsorted(indices or range(count), shown)])
+    sector = find_sector(few or greys, [] if sampling.flow else judged, header)
+    for_view = cropped(few, sector, header, WHOLE, None) if few else None
     if sampling.colour:
         rgb = np.array(colours) if colours else np.repeat(greys[..., None], 3, axis=-1)
     if sampling.frames:
-        count = header.frames if indices else len(greys)
         places = np.searchsorted(indices or range(count), _evenly(count, sampling.frames))
         greys, rgb = greys[places], None if rgb is None else rgb[places]
         timed = len(header.times) == count
         times = np.linspace(header.times[0], header.times[-1], sampling.frames).tolist() if timed else []
         header = dataclasses.replace(header, times=times)
-    return cropped(greys, sector, header, sampling, rgb)
+    return dataclasses.replace(cropped(greys, sector, header, sampling, rgb), preview=for_view)
 
 
 def _evenly(count: int, wanted: int) -> np.ndarray:

@@ -15,9 +15,6 @@ from echoray.video.settings import EfSettings
 from echoray.video.views.gate import Verdict
 from echoray.video.views.naming import MEASURED, View
 
-# With less, the view is named from the whole clip instead.
-_SIZE_FOR_VIEW, _FRAMES_FOR_VIEW = 112, 8
-
 
 @dataclass(frozen=True, kw_only=True)
 class ViewedClip(Clip):
@@ -43,19 +40,12 @@ class ClipReader:
         video = decode(file, self._limits, self._verdict, self.sampling)
         if isinstance(clip := video.content, Refusal):
             return video
-        if not (verdict := video.verdict):
-            size, frames = self.sampling.size or _SIZE_FOR_VIEW, self.sampling.frames or _FRAMES_FOR_VIEW
-            enough = size >= _SIZE_FOR_VIEW and frames >= _FRAMES_FOR_VIEW
-            seen = (
-                clip
-                if enough
-                else decode(file, self._limits, None, Sampling(flow=self.sampling.flow)).content
-            )
-            if isinstance(seen, Refusal):
-                return dataclasses.replace(video, content=seen)
-            verdict = self._verdict(seen)
+        verdict = video.verdict or self._verdict(clip.preview or clip)
         content = verdict.refusal or ViewedClip(
-            **vars(clip), view=verdict.view.value, mirrored=verdict.mirrored, apex_down=verdict.apex_down
+            **vars(dataclasses.replace(clip, preview=None)),
+            view=verdict.view.value,
+            mirrored=verdict.mirrored,
+            apex_down=verdict.apex_down,
         )
         return dataclasses.replace(video, content=content, verdict=verdict)
 

@@ -5,6 +5,7 @@ import contextlib
 import hashlib
 import importlib
 import inspect
+import os
 import sys
 import sysconfig
 import traceback
@@ -14,7 +15,26 @@ from pathlib import Path
 from echoray.config import digest
 from echoray.errors import UsageError
 
-_WEIGHTS = (".safetensors", ".onnx", ".pt", ".pth", ".ckpt", ".bin", ".npy", ".npz")
+_WEIGHTS = (
+    *(
+        ".safetensors",
+        ".onnx",
+        ".pt",
+        ".pth",
+        ".ckpt",
+        ".bin",
+        ".npy",
+        ".npz",
+        ".h5",
+        ".keras",
+        ".pkl",
+        ".joblib",
+    ),
+    *(".json", ".yaml", ".yml", ".toml"),
+)
+_PRETRAINED = "config.json"  # marks a folder that `from_pretrained` reads
+# A research script may also parse the command line as it is imported, and exit.
+MODEL_FAULTS = (Exception, SystemExit)
 
 
 def import_class(name: str, folder: Path) -> type:
@@ -27,8 +47,9 @@ def import_class(name: str, folder: Path) -> type:
     importlib.invalidate_caches()
     sys.path.insert(0, str(folder))
     try:
-        imported = importlib.import_module(module)
-    except Exception as error:
+        with printing_to_stderr():
+            imported = importlib.import_module(module)
+    except MODEL_FAULTS as error:
         raise UsageError(f"cannot import {module}: {described(error)}") from None
     finally:
         # It stays for the model's later imports, but last, where its files hide no library.
@@ -39,7 +60,12 @@ def import_class(name: str, folder: Path) -> type:
     return found
 
 
-def described(error: Exception) -> str:
+def printing_to_stderr() -> contextlib.AbstractContextManager[object]:
+    """Around the user's code, since `--json` goes to standard output."""
+    return contextlib.redirect_stdout(sys.stderr)
+
+
+def described(error: BaseException) -> str:
     """The error in one line, with the last place in the user's own code that it passed."""
     others = (*map(sysconfig.get_path, ("stdlib", "purelib")), str(Path(__file__).parents[2]), "<")
     own = [call for call in traceback.extract_tb(error.__traceback__) if not call.filename.startswith(others)]
@@ -47,38 +73,55 @@ def described(error: Exception) -> str:
     return f"{type(error).__name__}: {' '.join(str(error).split())[:300]}{where}"
 
 
-def code_digests(model: type, folder: Path) -> dict[str, str]:
-    """A hash of the class's file, of the files beside it that it imports, and of the weights that those name.
+class Sources:
+    """The class's file, and the files beside it that it imports. Libraries are left out."""
 
-    Comments and layout do not count. Libraries are left out.
-    """
+    def __init__(self, model: type) -> None:
+        self._model, self._trees = model, dict[Path, ast.AST]()
+        try:
+            file = Path(inspect.getfile(model)).resolve()
+            self._root = root = file.parents[model.__module__.count(".") + (file.name == "__init__.py")]
+            file.read_bytes()
+        except (TypeError, OSError):
+            if getattr(model, "version", None) is None:
+                raise UsageError(f"{model.__name__} has no source file, so it needs a `version`") from None
+            return
+        # Among installed packages, only the model's own.
+        only = model.__module__.partition(".")[0] if root.name in ("site-packages", "dist-packages") else None
+        waiting = [file]
+        while waiting:
+            if (file := waiting.pop()) not in self._trees:
+                self._trees[file] = _parsed(file)
+                waiting += _imported_files(self._trees[file], file, root, only)
+
+    def code_digests(self) -> dict[str, str]:
+        """Comments and layout do not count."""
+        return {
+            str(file.relative_to(self._root)): digest(ast.unparse(tree)) for file, tree in self._trees.items()
+        }
+
+    def weights_digests(self, folder: Path) -> dict[str, str]:
+        """Of the class's `files`, and of the weights and settings that the code names."""
+        named = getattr(self._model, "files", None) or ()
+        places = [folder / name for name in ([named] if isinstance(named, str | Path) else named)]
+        for file, tree in self._trees.items():
+            places += _named_weights(tree, folder, file.parent)
+        digests: dict[str, str] = {}
+        for place in dict.fromkeys(places):
+            if not place.exists():
+                raise UsageError(f"{place}, which {self._model.__name__}.files names, does not exist")
+            for file in sorted(filter(Path.is_file, place.rglob("*"))) if place.is_dir() else [place]:
+                with file.open("rb") as stream:
+                    key = str(file.relative_to(place.parent))
+                    digests[key] = digest(digests.get(key), hashlib.file_digest(stream, "sha256").digest())
+        return digests
+
+
+def _parsed(file: Path) -> ast.AST:
     try:
-        file = Path(inspect.getfile(model)).resolve()
-        root = file.parents[model.__module__.count(".") + (file.name == "__init__.py")]
-        waiting, digests = [file], {}
-        file.read_bytes()
-    except (TypeError, OSError):
-        if getattr(model, "version", None) is None:
-            raise UsageError(f"{model.__name__} has no source file, so it needs a `version`") from None
-        return {}
-    # Among installed packages, only the model's own.
-    only = model.__module__.partition(".")[0] if root.name in ("site-packages", "dist-packages") else None
-    named = getattr(model, "files", ())
-    weights = [folder / name for name in ([named] if isinstance(named, str | Path) else named)]
-    while waiting:
-        if (key := str((file := waiting.pop()).relative_to(root))) not in digests:
-            tree = ast.parse(file.read_bytes())
-            digests[key] = digest(ast.unparse(tree))
-            waiting += _imported_files(tree, file, root, only)
-            weights += _named_weights(tree, folder, file.parent)
-    for place in weights:
-        if not place.exists():
-            raise UsageError(f"{place}, which {model.__name__}.files names, does not exist")
-        for file in sorted(filter(Path.is_file, place.rglob("*"))) if place.is_dir() else [place]:
-            with file.open("rb") as stream:
-                key = str(file.relative_to(place.parent))
-                digests[key] = digest(digests.get(key), hashlib.file_digest(stream, "sha256").digest())
-    return digests
+        return ast.parse(file.read_bytes())
+    except SyntaxError as error:  # in a file that is imported late, or was edited since
+        raise UsageError(f"{file} is not valid Python: {error.msg}, in line {error.lineno}") from None
 
 
 def _imported_files(tree: ast.AST, file: Path, root: Path, only: str | None) -> Iterator[Path]:
@@ -99,7 +142,11 @@ def _imported_files(tree: ast.AST, file: Path, root: Path, only: str | None) -> 
 
 
 def _named_weights(tree: ast.AST, *folders: Path) -> Iterator[Path]:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value.endswith(_WEIGHTS):
-            with contextlib.suppress(OSError, ValueError):  # a text that is no file's name
-                yield from [file for folder in folders if (file := folder / node.value).is_file()][:1]
+    """A file's name may be joined to a folder's, as in `HERE / "weights" / "best.pt"`."""
+    values = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    texts = sorted({value for value in values if isinstance(value, str) and value.strip("./")})
+    # `os.path` answers False for a text that can be no file's name.
+    named = [folder / text for folder in folders for text in texts if os.path.isdir(folder / text)]
+    yield from (folder for folder in named if os.path.isfile(folder / _PRETRAINED))
+    files = (folder / text for text in texts if text.endswith(_WEIGHTS) for folder in (*folders, *named))
+    yield from filter(os.path.isfile, files)
