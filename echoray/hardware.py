@@ -81,3 +81,10 @@ def has_fast_bfloat16(device: str) -> bool:
     if device == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
+
+
+def has_int8_products() -> bool:
+    """Whether this CPU sums them in 32 bits. Older ones use 16, which can overflow."""
+    import torch
+
+    return any(torch.cpu.get_capabilities().get(name) for name in ("avx512_vnni", "avx_vnni", "amx_int8"))

@@ -27,7 +27,7 @@ from echoray.reports.report import Report
 # Raise this when the same report, model and settings would give another Impression.
 VERSION = 2
 SHIPPED_ADAPTER = ASSETS / "summarizer"
-_BATCH_SIZES = {"cpu": 48, "cuda": 512}
+_BATCH_SIZES = {"cpu": 144, "cuda": 512}
 
 
 def batch_size(settings: ImpressionSettings, device: str) -> int:
@@ -90,7 +90,10 @@ class Summarizer:
             else:
                 sources[index] = source
         parts = {}
-        findings = [prompt_sentences(source, self.settings.skip_normal) for source in sources.values()]
+        findings = [
+            prompt_sentences(source, self.settings.skip_normal, self.mapper.lexicon)
+            for source in sources.values()
+        ]
         for index, units, examples in zip(sources, findings, self._examples(findings), strict=True):
             parts[index] = list(self._parts(units, examples))
             if len(parts[index]) > self.settings.max_parts:
@@ -113,6 +116,8 @@ class Summarizer:
         return source
 
     def _record(self, source: Source, completions: list[Completion]) -> ImpressionRecord:
+        if any(completion.finish == "refused" for completion in completions):
+            return ImpressionRecord.failed("refused", "the language model's server refused this report")
         draft = "\n".join(completion.text for completion in completions)
         cut_off = [completion.text for completion in completions if completion.finish != "stop"]
         return self._checker(source, draft, cut_off).model_copy(update={"parts": len(completions)})

@@ -14,6 +14,7 @@ from echoray.models.folders import Layout
 from echoray.models.pretrained import model_folder, read_json, sampled_digest
 
 DEFAULT_MODELS = {"cpu": "HuggingFaceTB/SmolLM2-135M-Instruct", "cuda": "Qwen/Qwen3-4B-Instruct-2507"}
+_LLAMA_LIKE = {"llama", "mistral", "qwen2", "qwen3"}
 ADAPTER_CONFIG = "adapter_config.json"
 ADAPTER_WEIGHTS = "adapter_model.safetensors"
 # The description is what EchoRay adds to peft's files.
@@ -50,6 +51,13 @@ class ModelFiles:
         return min(
             limit, self.config.get("max_position_embeddings") or self.config.get("n_positions") or limit
         )
+
+    def is_llama_like(self, context_tokens: int) -> bool:
+        """Its layers are Llama's, and within this context its tokens meet only in plain causal attention."""
+        config, tokens = self.config, self.context_within(context_tokens)
+        plain = config.get("hidden_act", "silu") == "silu" and not config.get("quantization_config")
+        window = config.get("sliding_window") or tokens
+        return config.get("model_type") in _LLAMA_LIKE and plain and window >= tokens
 
     @property
     def adapter_record(self) -> dict[str, Any]:

@@ -56,7 +56,7 @@ class Finetuner(BaseLearner):
         import_bitsandbytes()
         kind = torch.device(device).type
         self._settings, self._dtype = settings, choose_dtype("auto", kind, trains=True)
-        self._packed = packing.can_pack(files, context)
+        self._packed = files.is_llama_like(context)
         self._pass_tokens = settings.pass_tokens or _PASS_TOKENS[kind]
         options = {"attn_implementation": packing.ATTENTION} if self._packed else {}
         quantization = quantization_config(settings, self._dtype)

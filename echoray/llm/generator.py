@@ -20,10 +20,12 @@ Settings = TypeVar("Settings", bound=GeneratorSettings)
 
 
 class Completion(NamedTuple):
-    """`length`: the reply reached `max_new_tokens`. `too_long`: the prompt did not fit and was not run."""
+    """`length`: the reply reached `max_new_tokens`. `too_long`: the prompt did not fit and was not run.
+    `refused`: a server would not take this prompt.
+    """
 
     text: str
-    finish: Literal["stop", "length", "too_long"]
+    finish: Literal["stop", "length", "too_long", "refused"]
 
 
 class Generator(ABC):
@@ -104,6 +106,19 @@ def choose_engine(settings: GeneratorSettings, files: FoundModel, device: str) -
     if needs_vllm and (obstacle or settings.engine == "transformers"):
         cause = obstacle or "the engine is set to transformers"
         raise UsageError(f"engine=vllm, precision=fp8 and tensor_parallel need vLLM, but {cause}")
+    suits_openvino = (
+        device == "cpu"
+        and settings.engine in ("auto", "openvino")
+        and settings.precision in ("auto", "int8", "float32")
+        and files.is_llama_like(settings.context_tokens)
+    )
+    if suits_openvino:
+        return "openvino"
+    if settings.engine == "openvino" or settings.precision == "int8":
+        raise UsageError(
+            "engine=openvino and precision=int8 need a CPU and a Llama, Mistral or Qwen model, "
+            "and go with no other engine or 16-bit precision"
+        )
     return "transformers" if obstacle or settings.engine == "transformers" else "vllm"
 
 
@@ -114,7 +129,12 @@ def load_generator(settings: GeneratorSettings, hardware: Hardware) -> Generator
         from echoray.llm.openai_engine import OpenAIGenerator
 
         return OpenAIGenerator(files, settings)
-    if choose_engine(settings, files, hardware.device) == "vllm":
+    engine = choose_engine(settings, files, hardware.device)
+    if engine == "openvino":
+        from echoray.llm.openvino_engine import OpenVinoGenerator
+
+        return OpenVinoGenerator(files, settings, hardware)
+    if engine == "vllm":
         from echoray.llm.vllm_engine import VllmGenerator
 
         return VllmGenerator(files, settings)

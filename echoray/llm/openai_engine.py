@@ -31,10 +31,6 @@ _CONTROL_TOKEN = re.compile(r"<(?=[|｜]|/?[a-z_]+>)|\[(?=/?[A-Z_]*(INST|SYSTEM|
 _THINKING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
 
 
-class RejectedPrompt(Exception):
-    """The server refused one prompt, having answered others."""
-
-
 @dataclass(frozen=True)
 class ServedModel:
     """Stands where a local model's files would."""
@@ -64,10 +60,13 @@ def served_model(settings: GeneratorSettings) -> ServedModel:
 
 class _Retry(urllib3.Retry):
     def parse_retry_after(self, retry_after: str) -> float:
-        """Some servers give a fraction of a second, which the library would take for an error."""
+        """Some servers give a fraction of a second, or words, which the library would take for an error."""
         with contextlib.suppress(ValueError, OverflowError):
             retry_after = str(max(0, math.ceil(float(retry_after))))
-        return super().parse_retry_after(retry_after)
+        try:
+            return super().parse_retry_after(retry_after)
+        except urllib3.exceptions.InvalidHeader:
+            return 0  # it then backs off as it does with no header
 
 
 class _Client:
@@ -146,7 +145,7 @@ class OpenAIGenerator(Generator):
                     f"the server takes shorter prompts than {self.context_tokens} tokens; "
                     "lower the setting context_tokens to its limit"
                 )
-            raise RejectedPrompt
+            return Completion("", "refused")
         return self._read(response)
 
     def _read(self, response: urllib3.BaseHTTPResponse) -> Completion:
@@ -165,9 +164,8 @@ class OpenAIGenerator(Generator):
             "max_tokens": decoding.max_new_tokens,
             "seed": decoding.seed,
         }
-        if (
-            decoding.repetition_penalty != 1
-        ):  # not in OpenAI's API; vLLM and llama.cpp each have a name for it
+        # Not in OpenAI's API. vLLM and llama.cpp each have a name for it.
+        if decoding.repetition_penalty != 1:
             body |= dict.fromkeys(["repetition_penalty", "repeat_penalty"], decoding.repetition_penalty)
         chosen = {name: value for name, value in (body | self._model.request).items() if value is not None}
         return self._client.send("chat/completions", chosen)

@@ -14,11 +14,7 @@ from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 from transformers import AttentionInterface
 
-from echoray.llm.files import ModelFiles
-
 ATTENTION = "echoray_packed"
-# Architectures in which tokens meet only in plain causal attention.
-_PACKABLE = {"llama", "mistral", "qwen2", "qwen3"}
 # On a CPU two plain products train twice as fast as the fused kernel, until their memory matters.
 _PLAIN_ATTENTION_TOKENS = 1024
 # The CPU's matrix library compiles and keeps a kernel for each length that it meets, so keep those few.
@@ -75,11 +71,6 @@ def sharing_opening(segments: Sequence[Segment], length: int) -> list[Segment]:
 
     rests = (Segment(segment.tokens[length:], segment.predictions, length, follow) for segment in segments)
     return [Segment(segments[0].tokens[:length], 0, attend=keep), *rests]
-
-
-def can_pack(files: ModelFiles, context_tokens: int) -> bool:
-    window = files.config.get("sliding_window") or context_tokens
-    return files.config.get("model_type") in _PACKABLE and window >= context_tokens
 
 
 def packed_logits(model: Any, segments: Sequence[Segment]) -> Tensor:

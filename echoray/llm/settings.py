@@ -23,7 +23,7 @@ def _anchored(name: str) -> str:
 
 
 NameOrPath = Annotated[str, AfterValidator(_anchored)]
-Engine = Literal["auto", "transformers", "vllm", "openai"]
+Engine = Literal["auto", "transformers", "openvino", "vllm", "openai"]
 
 
 class Decoding(Section):
@@ -56,11 +56,11 @@ class GeneratorSettings(Section):
     adapter: NameOrPath | None = Field(None, description="a folder with a peft LoRA adapter")
     decoding: Decoding = Decoding()
     context_tokens: PositiveInt = Field(4096, description="prompt plus reply; the model's limit also holds")
-    precision: Literal["auto", "float32", "float16", "bfloat16", "fp8"] = Field(
-        "auto", description="auto is bfloat16 where it is fast, or float16 on an older GPU; fp8 needs vLLM"
+    precision: Literal["auto", "float32", "float16", "bfloat16", "int8", "fp8"] = Field(
+        "auto", description="auto suits the model and the device; int8 needs OpenVINO, and fp8 vLLM"
     )
     engine: Annotated[Engine, TUNING] = Field(
-        "auto", description="auto is vLLM on a GPU, if it is installed, and transformers elsewhere"
+        "auto", description="auto is vLLM on a GPU and OpenVINO on a CPU where they can, else transformers"
     )
     base_url: Annotated[Annotated[str, AfterValidator(_plain_url)] | None, TUNING] = Field(
         None, description="of the server that engine=openai asks, such as http://127.0.0.1:8080/v1"
@@ -68,10 +68,10 @@ class GeneratorSettings(Section):
     server: Annotated[Server, TUNING] = Server()
     tensor_parallel: Annotated[PositiveInt, TUNING] = Field(1, description="GPUs that one vLLM engine spans")
     lookup_tokens: Annotated[NonNegativeInt | None, TUNING] = Field(
-        None, description="tokens guessed ahead by looking them up in the prompt; by default, the engine's"
+        None, description="tokens that vLLM guesses ahead by looking them up in the prompt"
     )
     cache_tokens: Annotated[PositiveInt, TUNING] = Field(
-        24_000, description="tokens that the transformers engine holds at once, which bounds its memory"
+        24_000, description="tokens that OpenVINO or transformers holds at once, which bounds its memory"
     )
     merge_adapter: Annotated[bool, TUNING] = Field(
         False, description="give vLLM merged weights: faster, but a temporary copy of the model is written"

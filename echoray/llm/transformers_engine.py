@@ -1,7 +1,7 @@
-"""The transformers engine: our own batching on a CPU where the architecture allows, else `generate`."""
+"""The transformers engine: `generate` in length-sorted batches, for what neither vLLM nor OpenVINO runs."""
 
 import contextlib
-import threading
+from collections import defaultdict
 from collections.abc import Iterator
 
 import torch
@@ -9,14 +9,11 @@ from transformers import GenerationConfig
 
 from echoray.config import Hardware
 from echoray.errors import JobError
-from echoray.llm import packing
-from echoray.llm.batching import Batcher
 from echoray.llm.files import ModelFiles
 from echoray.llm.generator import LocalGenerator
 from echoray.llm.loading import check_room, choose_dtype, load_model
 from echoray.llm.settings import Decoding, GeneratorSettings
-
-_LOOKUP_TOKENS = 6
+from echoray.llm.waiting import Request, WaitingRoom
 
 
 class TransformersGenerator(LocalGenerator):
@@ -24,37 +21,35 @@ class TransformersGenerator(LocalGenerator):
         dtype = choose_dtype(settings.precision, hardware.device)
         super().__init__(files, settings, f"in {str(dtype).removeprefix('torch.')} on transformers")
         torch.set_num_threads(hardware.threads)
-        packed = hardware.device == "cpu" and packing.can_pack(files, self.context_tokens)
-        options = {"attn_implementation": packing.ATTENTION} if packed else {}
         if hardware.device == "cuda":
             check_room(files, dtype)
         with _advice_on_memory():
-            self._model = load_model(files, dtype, hardware.device, **options)
-        lookup = _LOOKUP_TOKENS if settings.lookup_tokens is None else settings.lookup_tokens
+            self._model = load_model(files, dtype, hardware.device)
         self._cache_tokens = settings.cache_tokens
-        self._batcher = (
-            Batcher(self._model, self.chat.stop_tokens, self._cache_tokens, lookup) if packed else None
-        )
         # The model's own sampling defaults would override ours.
         self._model.generation_config = GenerationConfig(
             eos_token_id=sorted(self.chat.stop_tokens),
             pad_token_id=min(self.chat.stop_tokens),
             decoder_start_token_id=self._model.generation_config.decoder_start_token_id,
         )
-        self._lock = threading.Lock()
+        self._waiting = WaitingRoom()
 
     def _complete(self, prompts: list[list[int]], decoding: Decoding) -> list[list[int]]:
-        with self._lock, _advice_on_memory():
-            if self._batcher:
-                return self._batcher.complete(prompts, decoding)
-            order = sorted(range(len(prompts)), key=lambda index: -len(prompts[index]))
-            replies: dict[int, list[int]] = {}
-            while order:
-                size = max(1, self._cache_tokens // (len(prompts[order[0]]) + decoding.max_new_tokens))
-                batch, order = order[:size], order[size:]
-                padded = self._generate_padded([prompts[index] for index in batch], decoding)
-                replies.update(zip(batch, padded, strict=True))
-            return [replies[index] for index in range(len(prompts))]
+        return self._waiting.ask(self._serve, prompts, decoding)
+
+    def _serve(self) -> None:
+        alike: dict[str, list[Request]] = defaultdict(list)
+        while request := self._waiting.take():
+            alike[request.decoding.model_dump_json()].append(request)
+        for requests in alike.values():
+            requests.sort(key=lambda request: -len(request.prompt))
+            while requests:
+                size = max(1, self._cache_tokens // requests[0].most_tokens)
+                batch, requests = requests[:size], requests[size:]
+                with _advice_on_memory():
+                    replies = list(self._generate_padded([each.prompt for each in batch], batch[0].decoding))
+                for each, reply in zip(batch, replies, strict=True):
+                    each.reply.set_result(reply)
 
     def _generate_padded(self, prompts: list[list[int]], decoding: Decoding) -> Iterator[list[int]]:
         causal = not self._model.config.is_encoder_decoder

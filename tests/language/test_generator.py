@@ -25,9 +25,9 @@ PROMPTS = [[SYSTEM, Message("user", synthetic_report(2, n).findings_text[: 90 * 
 SHORT = Decoding(max_new_tokens=24)
 
 
-def generator(model, decoding=SHORT, **settings):
+def generator(model, decoding=SHORT, precision="float32", **settings):
     return load_generator(
-        GeneratorSettings(model=model, decoding=decoding, precision="float32", **settings), Hardware()
+        GeneratorSettings(model=model, decoding=decoding, precision=precision, **settings), Hardware()
     )
 
 
@@ -58,28 +58,46 @@ def test_repetition_penalty_matches_stock_generate(tiny_model):
     assert texts != [reply.text for reply in ours.generate(PROMPTS, SHORT)]
 
 
-@pytest.mark.parametrize("temperature", [0, 0.2])
-def test_guessing_ahead_and_batching_never_change_a_reply(make_model, temperature):
-    # With tied embeddings a random model repeats itself, so guesses are often right.
-    folder = make_model(tie_word_embeddings=True, initializer_range=0.06)
-    decoding = Decoding(max_new_tokens=40, temperature=temperature, repetition_penalty=0.7)
-    plain, guessing = (
-        generator(folder, decoding, lookup_tokens=0, cache_tokens=1),
-        generator(folder, decoding),
+@pytest.mark.parametrize("temperature", [0, 0.8])
+def test_in_int8_a_reply_does_not_depend_on_its_batch_or_on_room_in_the_cache(tiny_model, temperature):
+    decoding = Decoding(max_new_tokens=24, temperature=temperature)
+    roomy, tight = (
+        generator(tiny_model, decoding, precision="int8", context_tokens=640, cache_tokens=tokens)
+        for tokens in (24_000, 1)
     )
-    passes = []
-    guessing._model.register_forward_hook(lambda *_: passes.append(1))
-    alone = guessing.generate(PROMPTS[:1])
-    assert len(passes) < 40 or temperature
-    assert guessing.generate(PROMPTS) == [plain.generate([prompt])[0] for prompt in PROMPTS]
-    assert alone == plain.generate(PROMPTS[:1])
+    alone = [roomy.generate([prompt])[0] for prompt in PROMPTS]
+    assert roomy.generate(PROMPTS * 2) == tight.generate(PROMPTS * 2) == alone * 2
+    assert {reply.finish for reply in alone} <= {"stop", "length"}
+    reseeded = roomy.generate(PROMPTS, decoding.model_copy(update={"seed": 1}))
+    assert (reseeded == alone) == (temperature == 0)
 
 
-def test_two_threads_share_a_generator(tiny_model):
+@pytest.mark.parametrize("precision", ["auto", "int8"])
+def test_int8_mostly_chooses_the_token_that_float32_does(make_model, precision):
+    folder, first = make_model("qwen3"), Decoding(max_new_tokens=1)
+    prompts = [[Message("user", synthetic_report(2, n).findings_text[:80])] for n in range(50)]
+    exact, rounded = (generator(folder, first, each).generate(prompts) for each in ("float32", precision))
+    assert len(set(exact)) > 3
+    assert sum(ours == theirs for ours, theirs in zip(exact, rounded, strict=True)) >= 40
+
+
+@pytest.mark.parametrize("engine", ["openvino", "transformers"])
+def test_threads_share_a_generator_each_with_its_own_decoding(tiny_model, engine):
+    shared = generator(tiny_model, engine=engine)
+    calls = [([prompt], Decoding(max_new_tokens=4 + index % 2)) for index, prompt in enumerate(PROMPTS)]
+    with ThreadPoolExecutor(len(calls)) as pool:
+        together = list(pool.map(lambda call: shared.generate(*call), calls))
+    assert together == [shared.generate(*call) for call in calls]
+
+
+def test_a_short_reply_does_not_wait_for_a_long_one_that_began_before_it(tiny_model):
     shared = generator(tiny_model)
-    with ThreadPoolExecutor(2) as pool:
-        first, second = pool.map(shared.generate, [PROMPTS[:3], PROMPTS[3:] + PROMPTS[:1] * 2])
-    assert first + second == shared.generate(PROMPTS + PROMPTS[:1] * 2)
+    shared.chat.stop_tokens = {1}  # which this model does not write, so the long one runs to its end
+    with ThreadPoolExecutor(1) as pool:
+        long = pool.submit(shared.generate, PROMPTS[:1], Decoding(max_new_tokens=400))
+        for _ in range(3):
+            shared.generate(PROMPTS[1:2], Decoding(max_new_tokens=1))
+        assert not long.done()
 
 
 def test_a_prompt_past_the_context_is_refused_and_not_cut(tiny_model):
@@ -142,6 +160,7 @@ def test_an_unusable_model_or_engine_is_refused(tiny_model, make_model, tmp_path
         (str(pickled), {}, "pickles are not loaded"),
         (make_model("bert"), {}, "cannot generate text"),
         (tiny_model, {"engine": "vllm"}, "there is no GPU"),
+        (make_model("gpt2"), {"precision": "int8"}, "need a CPU and a Llama"),
     ]:
         with pytest.raises(UsageError, match=message):
             generator(model, **settings)
@@ -151,10 +170,12 @@ def test_running_out_of_memory_ends_the_job_with_advice(tiny_model):
     def exhaust(*_):
         raise torch.OutOfMemoryError
 
-    loaded = generator(tiny_model)
-    loaded._model.register_forward_pre_hook(exhaust)
+    loaded = generator(tiny_model, engine="transformers", cache_tokens=1)
+    hook = loaded._model.register_forward_pre_hook(exhaust)
     with pytest.raises(JobError, match="lower the cache_tokens"):
         loaded.generate(PROMPTS)
+    hook.remove()
+    assert loaded.generate(PROMPTS[:1])
 
 
 OFFLINE = """

@@ -10,10 +10,11 @@ import pytest
 
 from echoray.config import ONE_CORE
 from echoray.errors import JobError, UsageError
+from echoray.impressions.summarizer import Summarizer
 from echoray.llm.chat import Message
 from echoray.llm.generator import Completion, find_model, load_generator
-from echoray.llm.openai_engine import RejectedPrompt
 from echoray.llm.settings import GeneratorSettings
+from echoray.reports.report import Report
 from echoray.settings import load_settings
 
 
@@ -85,6 +86,8 @@ def test_a_busy_server_is_waited_for_as_it_asks_but_not_for_ever(server, waits):
     generator = load_generator(settings(server), ONE_CORE)
     server.answers = [(429, {}, {"Retry-After": "6.5"}), (503, {}, {"Retry-After": "9999"})]
     assert (ask(generator, "text"), waits) == ([Completion("text", "stop")], [7, 120])
+    server.answers = [(429, {}, {"Retry-After": "soon"})]
+    assert ask(generator, "text") == [Completion("text", "stop")]
     server.answers = [(500, {"error": "the patient's text"}, {})] * 7
     with pytest.raises(JobError, match="answered 500") as caught:
         ask(generator, "text")
@@ -138,8 +141,7 @@ def test_a_report_cannot_end_its_turn_and_one_too_long_is_not_sent(server):
 def test_a_refused_prompt_is_its_own_fault_unless_the_context_is_set_too_large(server):
     generator = load_generator(settings(server), ONE_CORE)
     server.answers = [(400, {"error": "filtered"}, {}), (400, {"error": "exceeds the context size"}, {})]
-    with pytest.raises(RejectedPrompt):
-        ask(generator, "text")
+    assert ask(generator, "text") == [Completion("", "refused")]
     with pytest.raises(JobError, match="lower the setting context_tokens"):
         ask(generator, "text")
 
@@ -197,3 +199,12 @@ def test_what_the_server_writes_is_checked_like_any_draft(server, cli, tmp_path)
     assert status == 0, errors
     (row,) = pq.read_table(tmp_path / "out/impressions").to_pylist()
     assert (row["draft"], row["impression"]) == (draft, "Severe aortic stenosis.")
+
+
+def test_a_refused_report_fails_alone_and_no_other_is_sent_again(server):
+    chosen = ["engine=openai", f"base_url={server.url}", "server.requests_at_once=1"]
+    summarizer = Summarizer(load_settings(None, [f"summarize.{each}" for each in chosen]), ONE_CORE)
+    server.answers = [(400, {"error": "filtered"}, {})]
+    rows = summarizer([Report("Severe aortic stenosis."), Report("Severe mitral regurgitation.")])
+    assert [(row.status, row.reason) for row in rows] == [("failed", "refused"), ("ok", None)]
+    assert len(server.seen) == 3  # with the probe

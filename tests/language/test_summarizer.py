@@ -1,3 +1,4 @@
+import functools
 import json
 import shutil
 
@@ -32,6 +33,9 @@ def watched(*settings):
     return summarizer, prompts
 
 
+watched_once = functools.cache(watched)
+
+
 def test_the_model_never_sees_an_existing_impression(options):
     summarizer, prompts = watched(*options)
     text = "INDICATION: Syncope.\nFINDINGS:\nModerate mitral regurgitation.\nIMPRESSION:\nSevere aortic stenosis."
@@ -48,6 +52,24 @@ def test_the_model_reads_no_person_and_by_default_nothing_normal(options, skip):
     assert "LVEF 60%" in prompt
     assert "Severe MR" in prompt
     assert "Brackwater" not in prompt
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("Normal LV size, severe mitral regurgitation.", "Severe mitral regurgitation."),
+        ("LEFT ATRIUM: The left atrium is severely dilated (57 mm).", "The left atrium is severely dilated."),
+        ("Severely reduced LV function (LVEF 25%).", None),
+        ("A mass in the right atrium (10 mm).", None),
+        ("The aortic valve is trileaflet, severe regurgitation.", None),
+        ("Severe aortic stenosis. No pericardial effusion.", "Severe aortic stenosis."),
+        ("Mild mitral regurgitation. No pericardial effusion.", None),
+    ],
+)
+def test_a_clause_is_read_alone_only_where_it_means_the_same(options, text, read):
+    summarizer, prompts = watched_once(*options)
+    summarizer([Report(text)])
+    assert prompts[-1][-1].content.partition("\n")[2].rstrip(".") == (read or text).rstrip(".")
 
 
 def test_a_bad_report_costs_its_own_row(options):
@@ -86,7 +108,8 @@ def test_a_context_with_no_room_is_refused(options):
 @pytest.mark.parametrize("count", [1, 4])
 def test_examples_are_the_nearest_reports_but_never_the_report_itself(options, table, make_model, count):
     examples = {"count": count, "reports": table, "encoder": make_model("bert", max_position_embeddings=512)}
-    summarizer, prompts = watched(*options, *(f"summarize.examples.{k}={v}" for k, v in examples.items()))
+    chosen = [f"summarize.examples.{name}={value}" for name, value in examples.items()]
+    summarizer, prompts = watched(*options, *chosen, "summarize.skip_normal=false")
     known = summarizer._nearest._examples[0]
     summarizer([Report(known.text), Report(known.text + " No effusion.")])
     itself, nearly = (

@@ -155,9 +155,10 @@ normal findings:
     dissection: [aorta / dissection]
     chest pain|infarct|troponin|stemi: [left ventricle / wall motion]
 
-# The model reads no sentence that has only normal findings and numbers, other than these.
-in the prompt: [left ventricle / systolic function, left ventricle / wall motion, left atrial appendage / thrombus,
-  pericardium / effusion, pasp, rvsp]
+# The model reads no clause that has only normal findings and numbers, other than these.
+in the prompt:
+  always: [left ventricle / systolic function, left atrial appendage / thrombus, lesion_size]
+  where nothing is significant: [left ventricle / wall motion, pericardium / effusion]
 
 # Denials of these are gathered apart from their valves' lines.
 denied together: [vegetation]

@@ -22,7 +22,7 @@ def curated_examples(
 
     def example(pair: Pair) -> Example:
         source = read_report(pair.findings, mapper)
-        findings = running_text(prompt_sentences(source, settings.summarize.skip_normal))
+        findings = running_text(prompt_sentences(source, settings.summarize.skip_normal, mapper.lexicon))
         return Example(findings, "\n".join(map(source.anonymous, sentences_of(pair.impression))))
 
     splits = {name: sorted(map(example, pairs), key=digest) for name, pairs in curated.splits.items()}
