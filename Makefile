@@ -13,6 +13,10 @@ setup: .venv/.installed
 		--overrides overrides.txt --editable '.[dev,evaluation,scispacy]'
 	touch $@
 
+.venv/.vllm: .venv/.installed
+	$(PIP) install --quiet --python .venv --constraints constraints.txt --overrides overrides.txt --editable '.[vllm]'
+	touch $@
+
 demo: setup
 	$(BIN)/echoray demo demo
 
@@ -29,10 +33,10 @@ test-install: setup
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m tests.tour.install
 
 # PY names another Python that has EchoRay, on a machine that cannot run `setup`.
-test-gpu: $(if $(PY),,setup)
+test-gpu: $(if $(PY),,setup $(if $(shell command -v nvidia-smi),.venv/.vllm))
 	$(or $(PY),$(BIN)/python) -m tests.tour.gpu
 	$(or $(PY),$(BIN)/python) -m benchmarks.ef --videos 200 --repeats 1
-	$(or $(PY),$(BIN)/python) -m benchmarks.summarize --brief --reports 512 --jobs 1 --repeats 1 \
+	$(or $(PY),$(BIN)/python) -m benchmarks.summarize --brief \
 		--set summarize.model=build/test-gpu/tiny --set summarize.decoding.max_new_tokens=32
 
 test-cluster: setup

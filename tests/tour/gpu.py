@@ -31,11 +31,18 @@ def precisions_agree(folder):
     assert len(gaps) >= 0.8 * len(full) and sum(gaps) / len(gaps) < 1, gaps
 
 
+def own_model_ran_on(folder, device):
+    assert {row["device"] for row in pq.read_table(folder / "own/edges").to_pylist() if row["device"]} == {
+        device
+    }
+
+
 def engine_agrees(folder, device, **chosen):
     """With float32 on a CPU, on the first token. Rounding may turn a close call."""
     prompts = [[Message("user", f"LVEF {value}%")] for value in range(20, 70)]
     common = {"adapter": str(folder / "summarizer"), "decoding": Decoding(max_new_tokens=1)}
-    expected = load_generator(GeneratorSettings(precision="float32", **common), Hardware()).generate(prompts)
+    exact = GeneratorSettings(engine="transformers", precision="float32", **common)
+    expected = load_generator(exact, Hardware()).generate(prompts)
     found = load_generator(GeneratorSettings(**common, **chosen), Hardware(device)).generate(prompts)
     assert sum(ours == theirs for ours, theirs in zip(expected, found, strict=True)) >= 40
 
@@ -49,7 +56,10 @@ def main(folder):
     tour = Tour(ECHORAY, folder, os.environ | {"PYTHONPATH": str(ROOT)})
     tour.score()
     tour.check("reduced precision against float32", lambda: precisions_agree(folder))
+    tour.apply()
+    tour.check(f"the user's model ran on the {device}", lambda: own_model_ran_on(folder, device))
     tour.train()
+    tour.check("OpenVINO in int8", lambda: engine_agrees(folder, "cpu", precision="int8"))
     tour.check(
         "transformers in float16",
         lambda: engine_agrees(folder, device, engine="transformers", precision="float16"),

@@ -53,8 +53,11 @@ def main():
         tour.score()
         for line in ("status out", "show archive/Videos/synth0000000.avi ef.gif", "export fhir out fhir"):
             tour.echoray(line)
+        tour.apply()
+        tour.review()
         tour.train()
         tour.serve()
+        tour.echoray("forget out --study synth0000000", lambda printed: "1 from ef" in printed)
         tour.end()
 
 

@@ -35,6 +35,27 @@ _TRAININGS = {
     "attributes": ("hearts", {}),
 }
 
+_OWN_MODEL = """
+import pydantic
+import torch
+
+
+class Edges:
+    name, size, frames, gpus = "edges", 32, 4, 0.5
+
+    class record(pydantic.BaseModel):
+        strength: float
+        device: str
+
+    def __init__(self, device):
+        self.device, self.network = device, torch.nn.Conv2d(4, 1, 3).to(device).requires_grad_(False)
+
+    def __call__(self, clips):
+        frames = torch.stack([torch.tensor(clip.frames) for clip in clips]).to(self.device)
+        strengths = self.network(frames / 255).abs().mean((1, 2, 3))
+        return [self.record(strength=each, device=strengths.device.type) for each in strengths.tolist()]
+"""
+
 
 class Tour:
     """Runs commands in an empty folder. One that fails is noted, and the rest still run."""
@@ -83,6 +104,20 @@ class Tour:
         self.echoray("doctor archive --out out")
         self.scores("run archive out --set=runner.inline_inputs=0")
         self.scores("ef archive full --set=ef.precision=full --set=runner.inline_inputs=12")
+
+    def apply(self):
+        (self.folder / "edges.py").write_text(_OWN_MODEL)
+        self.scores("apply edges:Edges archive/Videos own --set=runner.inline_inputs=0")
+
+    def review(self):
+        def look():
+            with (
+                running([*self._program, "review", "out", "--json"], **self._options) as server,
+                httpx.Client(timeout=60, trust_env=False, follow_redirects=True) as client,
+            ):
+                assert "<html" in client.get(server.url).raise_for_status().text
+
+        self.check("echoray review out", look)
 
     def train(self):
         videos = sorted(path.name for path in self.folder.glob("archive/Videos/*.avi"))
