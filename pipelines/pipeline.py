@@ -70,9 +70,9 @@ class Pipeline:
     load_network: Callable[[Hardware], Network] | None = None
     cpu_worker_bytes: int = 2**30
     acyclic: bool = False  # a batch makes no reference cycles, so garbage is not searched for meanwhile
-    seconds_each: float | None = (
-        None  # roughly, for an input on one core; it decides if Ray is worth starting
-    )
+    # Roughly, for an input on one core, and a factor on that for these inputs. It decides if Ray is worth starting.
+    seconds_each: float | None = None
+    effort: Callable[[pa.Table], float] = lambda inputs: 1
     # The inputs for workers that may be on other machines.
     for_cluster: Callable[[pa.Table], pa.Table] = lambda inputs: inputs
     labels: Labels = field(default_factory=Labels)

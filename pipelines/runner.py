@@ -20,7 +20,7 @@ from echoray.pipelines.progress import ProgressDisplay
 from echoray.pipelines.resume import check_rows, follow_labels
 from echoray.pipelines.sampling import Projection, Stopwatch, choose, projected
 from echoray.pipelines.session import ray_session
-from echoray.pipelines.sizing import needs_ray, plan
+from echoray.pipelines.sizing import needs_ray, plan, proves_slow
 from echoray.results.activity import Activity, published
 from echoray.results.counts import Counts
 from echoray.results.lock import locked
@@ -151,6 +151,7 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
         device, whole = self._device(pipeline), len(pending) + left_out
         # A model that this process has put on a GPU would be in the workers' way.
         guess = pipeline.seconds_each if device == "cpu" and not left_out else None
+        guess = guess and guess * pipeline.effort(pending)
         if self._address or needs_ray(whole, guess, self._settings):
             return self._on_ray(pipeline, pending, left_out, stopwatch)
         if guess is None:
@@ -164,8 +165,8 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
             for rows in results:
                 yield rows
                 done, now = done + len(rows or ()), time.monotonic()
-                if first and needs_ray(
-                    len(pending) - done, (now - first[0]) / (done - first[1]), self._settings
+                if first and proves_slow(
+                    now - first[0], done - first[1], len(pending) - done, self._settings
                 ):
                     break
                 first = first or (now, done)

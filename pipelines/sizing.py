@@ -42,6 +42,11 @@ def needs_ray(inputs: int, seconds_each: float | None, settings: RunnerSettings)
     return inputs * seconds_each * (1 - 1 / cores) > _RAY_START_SECONDS
 
 
+def proves_slow(seconds: float, timed: int, left: int, settings: RunnerSettings) -> bool:
+    """Whether the inputs that are `left` need Ray. Inputs differ much, so a moment's timing says too little."""
+    return seconds > _RAY_START_SECONDS / 6 and needs_ray(left, seconds / timed, settings)
+
+
 def plan(
     pipeline: Pipeline, inputs: int, resources: dict[str, float], device: Device, settings: RunnerSettings
 ) -> Plan:

@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import os
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,6 +21,7 @@ from echoray.video import model
 from echoray.video.archive.listing import as_listed
 from echoray.video.archive.records import Tags
 from echoray.video.clip import Video
+from echoray.video.decoding.formats import CONTAINER_SUFFIXES
 from echoray.video.decoding.isolated import decode, run_isolated
 from echoray.video.decoding.ranges import HEAD_BYTES, head_hash
 from echoray.video.measures.categories import categories
@@ -29,6 +31,8 @@ from echoray.video.settings import EfSettings
 from echoray.video.shared_engine import SharedEngine
 
 _DETAILS = ("study_date", "age", "sex", "scanner")
+_EXPORTED = "|".join(f"{re.escape(suffix)}$" for suffix in CONTAINER_SUFFIXES)
+_DICOM_EFFORT = 0.2
 REMOTE_READERS = 16
 
 
@@ -36,7 +40,7 @@ def ef_pipeline(root: Location, settings: Settings, pseudonyms: Pseudonyms | Non
     """Without `pseudonyms`, the rows get some that agree with no others."""
     pseudonyms = pseudonyms or Pseudonyms(os.urandom(32))
     gate = PreviewGate(settings.ef) if settings.ef.view_gate == "enforce" else None
-    writes_on_gpu = settings.explain.uses_llm and settings.explain.gpus
+    writer_gpus = settings.explain.gpus if settings.explain.uses_llm else 0
     one_network = not (settings.explain.uses_llm or settings.ef.clip_model)
     return Pipeline(
         table="ef",
@@ -49,9 +53,10 @@ def ef_pipeline(root: Location, settings: Settings, pseudonyms: Pseudonyms | Non
         decodes=True,
         prepare_threads=REMOTE_READERS if root.filesystem else 1,
         # A whole model also keeps a core busy, so it takes several to fill a GPU. A language model needs its own.
-        gpus=1 if writes_on_gpu else 1 / 8,
+        gpus=writer_gpus or 1 / 8,
         load_network=functools.partial(SharedEngine, settings.ef) if one_network else None,
         seconds_each=None if settings.explain.uses_llm else 0.06,
+        effort=_effort,
         labels=Labels(
             ["tags", *_DETAILS, "ef_low", "ef_high", "categories"],
             _relabelled,
@@ -60,6 +65,12 @@ def ef_pipeline(root: Location, settings: Settings, pseudonyms: Pseudonyms | Non
         ),
         made_with=named_settings(ef=settings.ef, explain=settings.explain),
     )
+
+
+def _effort(inputs: pa.Table) -> float:
+    """A video file was exported to be measured, but most of a study's DICOM files are stills or other views."""
+    exported = pc.mean(pc.match_substring_regex(inputs["id"], _EXPORTED, ignore_case=True)).as_py()
+    return exported + (1 - exported) * _DICOM_EFFORT
 
 
 def _fingerprint(settings: Settings, device: str) -> str:

@@ -11,7 +11,7 @@ import pytest
 from echoray.config import RunnerSettings
 from echoray.errors import JobError, UsageError
 from echoray.pipelines.jobs import Job
-from echoray.pipelines.sizing import needs_ray
+from echoray.pipelines.sizing import needs_ray, proves_slow
 from echoray.storage import Location
 from echoray.synthetic.videos import short_axis
 from echoray.video.decoding.source import Sampling
@@ -228,6 +228,7 @@ def test_the_view_does_not_depend_on_the_size_or_frames_asked_for(shared_data, n
 def test_ray_starts_when_it_would_save_time():
     two, many = RunnerSettings(cpus=2), RunnerSettings(cpus=64)
     assert [needs_ray(count, 0.06, two) for count in (8, 30, 150, 300)] == [False, False, False, True]
+    assert [proves_slow(seconds, 16, 1000, two) for seconds in (0.4, 2)] == [False, True]
     assert needs_ray(150, 0.06, many) and needs_ray(30, 2, two) and needs_ray(9, None, two)
     assert needs_ray(1, 0.06, RunnerSettings(inline_inputs=0)) and needs_ray(
         9, 0.06, RunnerSettings(workers=2)

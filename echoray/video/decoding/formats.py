@@ -4,7 +4,8 @@ from typing import Literal
 
 Format = Literal["dicom", "avi", "mp4", "matroska", "gif"]
 
-SUFFIXES = (".avi", ".mp4", ".m4v", ".mov", ".webm", ".mkv", ".gif", ".dcm", ".dicom")
+CONTAINER_SUFFIXES = (".avi", ".mp4", ".m4v", ".mov", ".webm", ".mkv", ".gif")
+SUFFIXES = (*CONTAINER_SUFFIXES, ".dcm", ".dicom")
 HEAD_BYTES = 132
 # The comment in what `echoray show` draws, which may be left beside the videos.
 DRAWN_BY_US = "drawn by echoray show"
