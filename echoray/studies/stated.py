@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -19,10 +19,9 @@ _FIELDS = {
     "findings": ("structure", "aspect", "value", "assertion", "phase"),
     "measurements": ("name", "standard_low", "standard_high", "standard_unit", "section", "phase", "method"),
 }
-COLUMNS = [
-    *("study_id", "status"),
-    *(f"{column}.list.element.{name}" for column, names in _FIELDS.items() for name in names),
-]
+_PATHS = {column: [f"{column}.list.element.{name}" for name in names] for column, names in _FIELDS.items()}
+NUMBER_COLUMNS = _PATHS["measurements"]
+COLUMNS = ["study_id", "status", *_PATHS["findings"], *NUMBER_COLUMNS]
 STRESS = "_stress"
 
 
@@ -56,9 +55,7 @@ def read_stated(parts: Iterable[pa.Table], study_ids: pa.Array | pa.ChunkedArray
     places, count = {key: at for at, key in enumerate(study_ids.to_pylist())}, len(study_ids)
     levels = pa.array(cohort_terms()["levels"])
     worst: dict[tuple[str, str], np.ndarray] = {}
-    # The least and the most that the study's reports give for each end.
-    ends: dict[str, np.ndarray] = {}
-    units: dict[str, str | None] = {}
+    numbers = _Gathered(count)
     for part in parts:
         studies = pa.array(map(places.get, part["study_id"].to_pylist()), pa.int32())
         part = part.append_column("study", studies)
@@ -67,19 +64,43 @@ def read_stated(parts: Iterable[pa.Table], study_ids: pa.Array | pa.ChunkedArray
             if subject not in worst:
                 worst[subject] = np.full(count, -1, np.int8)
             np.maximum.at(worst[subject], said["study"].to_numpy(), said["rank"].to_numpy())
-        for (name,), said in _groups(_chosen(_items(part, "measurements")), "name"):
-            if name not in ends:
-                ends[name], units[name] = np.full((2, count, 2), np.nan), said["standard_unit"][0].as_py()
-            pairs = np.column_stack([said["low"].to_numpy(), said["high"].to_numpy()])
-            np.fmin.at(ends[name][0], said["study"].to_numpy(), pairs)
-            np.fmax.at(ends[name][1], said["study"].to_numpy(), pairs)
+        numbers.add(_items(part, "measurements"))
     return Stated(
-        {name: _agreed(name, ends.pop(name), units[name]) for name in sorted(ends)},
+        numbers.agreed(),
         {
             subject: pa.DictionaryArray.from_arrays(pa.array(ranks, mask=ranks < 0), levels)
             for subject, ranks in sorted(worst.items())
         },
     )
+
+
+def best_numbers(part: pa.Table, names: Collection[str]) -> dict[str, Numbers]:
+    """These measurements at rest, with a cell for each row of a part of `findings` with NUMBER_COLUMNS."""
+    items = _items(part.append_column("study", pa.array(np.arange(len(part)))), "measurements")
+    numbers = _Gathered(len(part))
+    numbers.add(items.filter(pc.field("name").isin(list(names))))
+    return numbers.agreed()
+
+
+class _Gathered:
+    """The least and the most that each study's reports give for each end of each measurement."""
+
+    def __init__(self, studies: int) -> None:
+        self._studies = studies
+        self._ends: dict[str, np.ndarray] = {}
+        self._units: dict[str, str | None] = {}
+
+    def add(self, items: pa.Table) -> None:
+        for (name,), said in _groups(_chosen(items), "name"):
+            if name not in self._ends:
+                self._ends[name] = np.full((2, self._studies, 2), np.nan)
+                self._units[name] = said["standard_unit"][0].as_py()
+            pairs = np.column_stack([said["low"].to_numpy(), said["high"].to_numpy()])
+            np.fmin.at(self._ends[name][0], said["study"].to_numpy(), pairs)
+            np.fmax.at(self._ends[name][1], said["study"].to_numpy(), pairs)
+
+    def agreed(self) -> dict[str, Numbers]:
+        return {name: _agreed(name, self._ends.pop(name), self._units[name]) for name in sorted(self._ends)}
 
 
 def _items(part: pa.Table, column: str) -> pa.Table:
