@@ -109,6 +109,7 @@ def _ceiling(text: str) -> Callable[[int], float]:
 def _score(args: argparse.Namespace) -> None:
     with loading():
         from echoray.pipelines.jobs import Job
+        from echoray.results.records import MODEL_ERROR
 
     job = Job(args.out, settings_from(args))
     args.add_inputs(job, args)
@@ -119,6 +120,10 @@ def _score(args: argparse.Namespace) -> None:
     if {status for counts in scored.values() for status, count in counts.items() if count} == {"failed"}:
         raise JobError("every input failed; the `detail` column says why")
     for table, counts in scored.items():
+        if not counts["ok"] and MODEL_ERROR in outcomes[table].counts.reasons("failed"):
+            raise JobError(
+                f"{table} has no result, and its model raised errors; the `detail` column says why"
+            )
         if args.max_failed and counts["failed"] > args.max_failed(sum(counts.values())):
             raise JobError(f"{counts['failed']:,} rows of {table} failed, which is over --max-failed")
 
