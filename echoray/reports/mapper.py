@@ -9,7 +9,7 @@ from echoray.reports.grammar import words
 from echoray.reports.ontology.kinds import Kind
 from echoray.reports.ontology.lexicon import Lexicon
 from echoray.reports.ontology.terms import load_ontology, ontology_digest
-from echoray.reports.reading import cues
+from echoray.reports.reading import cues, people
 from echoray.reports.reading.model import Reading, Sentence
 from echoray.reports.reading.passages import Passage, read_passages
 from echoray.reports.reading.people import People
@@ -39,7 +39,9 @@ def fingerprint(settings: ReportSettings) -> str:
         chosen,
         model_digest(settings.map.model_dir),
         ontology_digest(settings.map.ontology),
-        digest(cues.SOURCE, words.SOURCE, wraps.SOURCE, (ASSETS / "plain_text.yaml").read_bytes()),
+        digest(
+            cues.SOURCE, people.SOURCE, words.SOURCE, wraps.SOURCE, (ASSETS / "plain_text.yaml").read_bytes()
+        ),
         baseline_fingerprint(settings.map),
     )
 

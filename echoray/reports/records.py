@@ -6,6 +6,7 @@ from echoray.results.records import Record
 
 NEGATIVE = frozenset({"normal", "none"})
 UNGRADED = frozenset({"present", "increased", "decreased"})
+IMPLANTS = frozenset({"prosthesis", "device"})
 _NOT_ABNORMAL = NEGATIVE | {"measured", "not assessed", "adequate"}
 
 
@@ -55,6 +56,10 @@ Fact = Finding | Measurement
 
 def is_abnormal(finding: Finding) -> bool:
     return finding.assertion in ("present", "uncertain") and finding.value not in _NOT_ABNORMAL
+
+
+def is_current(fact: Fact) -> bool:
+    return not (isinstance(fact, Finding) and fact.assertion == "historical")
 
 
 class Unmapped(BaseModel):

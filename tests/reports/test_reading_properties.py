@@ -79,7 +79,7 @@ def wrapped(text, width):
 @pytest.mark.parametrize("line_break", ["\n", *LINE_BREAKS])
 def test_wrapping_with_any_spelling_of_a_line_break(mapper, reports, line_break):
     assert_unchanged(
-        mapper, reports, lambda text, chance: wrapped(text, chance.randint(50, 90)).replace("\n", line_break)
+        mapper, reports, lambda text, chance: wrapped(text, chance.randint(40, 90)).replace("\n", line_break)
     )
 
 

@@ -3,17 +3,19 @@
 #   before, after: words that stand right before or right after the finding. One match is enough.
 #   unless:        words anywhere in its clause that leave the finding alone
 #   unless_before: the same, up to the end of the finding
-#   aspects, values: the findings that the rule is for; by default, all
+#   aspects, values: the findings that the rule is for; by default, all but prostheses and devices
+#   along_lists:   it holds too for the bare names that are listed after the finding
 #   makes:  historical; uncertain; unmapped (no finding, and the sentence is shown); or nothing
 #
 # In a pattern, ... stands for up to four words, # for a number, $ for the end of the clause, and @name for any
 # phrase of that list in `word_lists`. A comma in the text is written as the word `comma`, and an
 # opening bracket as `bracket`. `inside` stands for a bracket that is still open, with its words.
+# `mark` is a colon, a question mark, a dash or a table's rule, and `stop` whatever ends an item of a list.
 word_lists:
   procedure: replacement, repair, implantation, prosthesis, bioprosthesis, annuloplasty, valvuloplasty, valvotomy,
     commissurotomy, mitraclip, triclip, clip, clipping, myectomy, ablation, closure, occluder, pericardiocentesis, window,
     drainage, resection, excision, thrombectomy, ligation, graft, stent, stenting, surgery, operation, procedure, bentall,
-    ross, ptmc, bmv, pbmv, patch, replaced, repaired
+    ross, transplant, transplantation, ptmc, bmv, pbmv, patch, replaced, repaired
   treatment: replacement, repair, implantation, prosthesis, bioprosthesis, annuloplasty, valvuloplasty, valvotomy,
     commissurotomy, mitraclip, clip, myectomy, ablation, pericardiocentesis, drainage, window, ptmc, bmv, pbmv
   removal: closure, repair, resection, excision, removal, ligation, correction, patch, thrombectomy, evacuation, occluder
@@ -35,8 +37,41 @@ word_lists:
     false (appearance|impression) of, pseudo
   hedge: possible, possibly, probable, probably, likely, questionable, suspected, suspicion, concern, concerning,
     worrisome, equivocal, presumed, differential, query, perhaps, may, might, could, impression of, appearance of a
+  no answer: no, none, nil, absent, negative, false, n, 0, n / a, na, unknown, pending, not (seen|present|applicable|assessed|evaluated|done)
+  intended: planned, scheduled, considered, contemplated, proposed, offered, discussed, declined, refused, deferred, cancelled, canceled,
+    postponed, awaited, feasible, possible, unlikely, pending, needed, required, anticipated
+  taken out: removed, extracted, explanted, pulled, retrieved, discontinued
 
 doubts:
+  answered no:
+    why: it is a form's question, and the answer does not assert it
+    makes: unmapped
+    after: "[mark] @no_answer stop, mark n / a, mark no ... mark, [grade|severity] bracket ... ... mark @no_answer stop"
+  not implanted:
+    why: the implant is only spoken of
+    makes: unmapped
+    aspects: prosthesis, device
+    along_lists: true
+    before: "(declined|declines|refused|refuses|awaiting|awaits|considering|pre|before|prior to|ahead of|upcoming|need for|preparation for|anticipation of|(suitable|eligible|listed|unsuitable|favorable|favourable|unfavorable|sizing|sized|measurement|anatomy) for|(amenable|amenability) to) [a|an|the] [possible] [surgical|transcatheter]"
+    after: "[is|was|has been] [being] @intended stop, (is|was|has been) [being] @intended (for|on|in|by|with|next),
+      (work up|workup|planning|candidate|candidacy|referral)"
+    unless: post, s / p, is seen, in place
+  explanted:
+    why: the implant has been taken out
+    makes: historical
+    aspects: prosthesis, device
+    before: "@taken_out [the], (removal|extraction|explant|explantation) of [the|a|an]"
+    after: "[lead|wire|system] [comma|which] [was|were|has been|have been|is] [since|now|successfully|weaned and] @taken_out,
+      [lead|wire|system] (removal|extraction|explant|explantation)"
+    unless_before: pre, before, prior to, for, during, awaiting, planned, residual, retained, new
+    unless: planned, recommended, considered, scheduled
+  recovered:
+    why: it is called recovered
+    makes: historical
+    before: (recovered|resolved|healed) [left ventricular], (normal|normalized|recovered) from
+    unless_before: partially, partly, incompletely, not
+    aspects: systolic function, wall motion, cardiomyopathy, size
+    values: decreased, increased, present, mild, moderate, severe
   treated for:
     why: it is what a treatment was for
     makes: historical
@@ -81,9 +116,10 @@ doubts:
   since improved:
     why: it is the grade that a treatment has lowered
     makes: historical
-    aspects: regurgitation, stenosis
+    aspects: regurgitation, stenosis, effusion
     values: severe, moderate to severe
-    after: "[comma|which] [was|has been] (reduced|lowered|downgraded) to (none|trace|trivial|mild|moderate)"
+    after: "[comma|which] [was|has been] (reduced|lowered|downgraded) to (none|trace|trivial|mild|moderate),
+      (pre|before) [the] (@procedure|op) [comma] [and|but] (none|trace|trivial|mild|small|moderate)"
     unless: rest, valsalva, exercise, stress
   long ago:
     why: it is called remote
@@ -93,7 +129,8 @@ doubts:
   second hand:
     why: it is taken from the chart, not from this study
     makes: uncertain
-    after: "[comma] (per|by|according to) [the] (chart|history|record|referral|patient)"
+    after: "[comma] (per|by|according to) [the] (chart|history|record|referral|patient|outside|report)"
+    before: (reportedly|(patient|he|she) (states|reports|says|recalls|was told)) ... ... ...
   example of what is denied:
     why: it stands in brackets after a denial
     makes: uncertain
@@ -112,16 +149,63 @@ doubts:
     aspects: stenosis, regurgitation
     values: mild, moderate, severe
     after: "is (>|<|greater than|less than) #"
+  other patients:
+    why: it is said of such patients in general
+    makes: uncertain
+    along_lists: true
+    before: (in|for|among) patients with [a|an]
+    after: "[valve] are (prone|predisposed|at risk)"
+    unless_before: this, the patient, a patient
+  free of it:
+    why: the word after it denies it
+    makes: unmapped
+    values: present
+    aspects: thrombus, vegetation, calcification, atherosclerosis
+    after: free
+    unless: free floating, free wall, free edge, free margin, free in, free within
+  conditional:
+    why: it is only supposed
+    makes: uncertain
+    after: "[comma|bracket] if (present|any|real|confirmed), (is|remains|remain) (in|on) the differential, remains (a possibility|possible)"
+  rule of thumb:
+    why: it may only say what such a number would mean
+    makes: uncertain
+    before: "(>|<|greater than|less than|above|below|over|under) [:] # ... (indicates|denotes|defines|signifies) [a|an]"
+  at odds:
+    why: it is one number's grade, and the sentence goes on to dispute it
+    makes: uncertain
+    after: range [comma] (but|although|however|whereas)
+  someone's initials:
+    why: it stands where a person's initials or degree would
+    makes: unmapped
+    values: present
+    aspects: stenosis, regurgitation
+    before: (read|reported|performed|scanned|reviewed|dictated|typed|checked) by, (dr|doctor|prof) ... comma
+    unless: there, is, has, showed, show
+  never confirmed:
+    why: it was only thought of
+    makes: uncertain
+    after: (is|was|were|has been) [initially] (considered|entertained|queried|sought) [comma] but, [is|was] (not confirmed|unconfirmed)
+  fat:
+    why: the space may be fat
+    makes: uncertain
+    aspects: effusion
+    values: present
+    after: "[comma] [which|that] [is] [most] (@hedge|consistent with|representing|represents|due to|from) ... fat"
   only a risk:
     why: it is what might come about
     makes: unmapped
+    along_lists: true
     before: "(predispose|predisposing|predisposition|prone|susceptible|(may|might|could|can) (lead|progress)) to [a|an]"
   beyond the test:
     why: it is only what the study cannot show well
     makes: unmapped
+    along_lists: true
     values: present, decreased, increased
     before: (limited|insensitive|sensitive|sensitivity|inadequate|suboptimal|nondiagnostic) for [a|an|the|small]
-      [left atrial appendage|left atrial|left ventricular|valvular]
+      [left atrial appendage|left atrial|left ventricular|valvular],
+      (mask|masking|obscure|obscuring|hide|conceal|miss) [a|an|any] [small|mitral|aortic|tricuspid|pulmonic] [valve],
+      (limit|limiting|limited|preclude|precluding|prevent|hamper|hinder|to) [the|accurate|adequate|reliable] (assess|estimate|assessment|evaluation|detection|estimation) [of]
   muscle's measure:
     why: mass stands among the ventricle's other measures
     makes: unmapped
@@ -155,6 +239,7 @@ doubts:
   looked for:
     why: it is only what something was done for
     makes: unmapped
+    along_lists: true
     values: present
     before: (for|regarding|re) [a|an|any|the] [presence of]
     unless_before: (positive|evidence|remarkable|significant|notable|except|diagnostic|typical|classic|characteristic|criteria|account|accounting|responsible|save|but) for

@@ -37,6 +37,8 @@ layout:
     (reference|ref) range (&|and) units, normal limits
   comment column: comment, comments, remark, remarks, notes, other, interpretation
   other column: unit, units, flag, z score, z-score, indexed, hr, bp, heart rate, blood pressure, dose, time, symptoms
+  earlier column: (pre|pre-|pre |before )(op|operative|procedure|bypass|cpb|repair|clip|tavr|tavi|intervention)
+  later column: (post|post-|post |after )(op|operative|procedure|bypass|cpb|repair|clip|tavr|tavi|intervention)
   # A wall segment's score, from 1 up.
   wall scores: normal, hypokinetic, akinetic, dyskinetic, aneurysmal
   # An addendum opens with one of these.

@@ -56,7 +56,7 @@ abbreviations: {
   cvp: central venous pressure, lvedp: left ventricular end diastolic pressure, pcwp: wedge pressure,
   wnl: within normal limits, nl: normal, nml: normal, norm: normal, abnl: abnormal, nad: normal,
   uln: upper limit of normal, lln: lower limit of normal, nwv: not well visualized, nws: not well seen,
-  tds: technically difficult study, mod: moderate, sev: severe, triv: trivial, neg: negative,
+  tds: technically difficult study, mod: moderate, sev: severe, triv: trivial, neg: negative, ø: no,
   fx: function, fxn: function, fn: function, func: function, funct: function, fcn: function,
   dysfxn: dysfunction, dysfx: dysfunction, sys: systolic, syst: systolic, dias: diastolic, diast: diastolic,
   regurg: regurgitation, regurge: regurgitation, insuff: insufficiency, eff: effusion, veg: vegetation, pulm: pulmonary, conc: concentric,
@@ -75,6 +75,10 @@ abbreviations: {
 abbreviations_in_context: {as: aortic stenosis, ms: mitral stenosis, pe: pericardial effusion,
   sec: spontaneous echo contrast, ph: pulmonary hypertension}
 
+# After one of these words, that short form means something else.
+other_meaning_after:
+  pe: acute, massive, submassive, saddle, bilateral, segmental, subsegmental, risk, dvt, thromboembolic
+
 # Written like this, these are not short forms.
 titles: Mr, Ms, Sam, Ash, Mac
 
@@ -88,7 +92,7 @@ spellings: {
   "=": ":", lft: left, "&": and, "′": "'", "’": "'", "´": "'", "≥": ">", "≤": "<"}
 
 # Plurals that mean something other than their singular.
-plurals: rules, valves, ventricles, chambers, collapses, does, clips
+plurals: besides, rules, valves, ventricles, chambers, collapses, does, clips
 
 # Phrases that are read as other words. $1 stands for the first (choice) of the phrase, and
 # a phrase that ends in <number> holds only before a number.
@@ -241,6 +245,12 @@ rewrites:
   (left|right) [sided] [heart] chambers and valves: $1 sided chambers and $1 sided valves
   (image quality|study quality|quality|window|acoustic window) (preclude|limit|prevent) [accurate|adequate] (assessment|evaluation):
     image quality is limited ; unable to assess
+  (overestimated|underestimated|overcalled|undercalled|misgraded) as: previously
+  aortic insufficiency (assisted|derived|based|generated|automated|guided|enabled|algorithm|software): about
+  (no|without|little) doubt [that]: about
+  (up|down) from <number>: rose from
+  icd (9|10|11|code|codes) [cm|code]: evaluate for
+  (thrombus|clot) free (in|within): mobile $1 $2
   # Slips of dictation.
   (micro|mistral) (valve|regurgitation|stenosis|insufficiency|annular|leaflet|inflow): mitral $2
   (pericardial|pleural) (fusion|infusion|diffusion): $1 effusion
@@ -265,7 +275,7 @@ cues:
     representing, represent, in the (setting|presence|context) of, assuming, based on, given, corresponding to,
     yielding, giving, forming, creating, generating, consisting of, complicated by, contributing to, responsible for, denoting, signifying, diagnostic of, reflecting, related to, including, containing, despite
   which: which, that, when, where, at which time
-  but: but, however, although, though, whereas, while, yet, except [for], with the exception of, (apart|aside) from, other than, hence, therefore
+  but: but, however, although, though, whereas, while, yet, except [for], with the exception of, (apart|aside) from, besides, other than, hence, therefore
   verb: (could|can) be (seen|appreciated|identified|detected|demonstrated|visualized|found|noted|observed|made out|discerned|documented|elicited), is, are, was, were, appear, appeared, appearing, seem, look, remain, remained, has, have, had, be, been, show,
     showed, showing, shown, reveal, revealed, revealing, demonstrate, demonstrated, demonstrating, exhibit,
     measure, measured, measuring, indicate, indicated, display, confirm, confirmed, becomes, became, contain, harbor, gives, gave, yields, yielded, disclosed, discloses,
@@ -297,11 +307,12 @@ cues:
   # What follows is a question, a plan or someone else's illness.
   purpose: to (assess|evaluate|exclude|rule out|look|check|detect|guide|better|further|investigate|confirm|screen|reassess|reevaluate|re assess|re evaluate|recheck|examine|quantify|characterize|delineate|identify|detect|define|search|interrogate|enhance|improve|monitor|follow|prevent|avoid|treat|determine) [for],
     to (make sure|ensure) [that] [there],
-    rule out, r / o, (evaluate|eval|assess|check|screen|screening|look|looking|evaluated|assessed|interrogated|examined|monitor) for,
+    rule out, r / o, f / u, (routine|annual|serial) (surveillance|monitoring|evaluation|reevaluation) of, monitoring of, appropriate use,
+    (evaluate|eval|assess|check|screen|screening|look|looking|evaluated|assessed|interrogated|examined|monitor) for,
     (ordered|requested|obtained|done|performed|referred|sent) (because of|due to), (referred|referral|sent|undertaken|indicated|performed|done|ordered|requested|scheduled|workup|work up|presented|presenting|admitted|candidate) for,
     for [the] [further] (evaluation|assessment|detection|exclusion|surveillance|follow up) of, follow up (of|for), (suitability|feasibility|consideration|planning|eligibility) (of|for), (assessment|evaluation|search|searching|screening|surveillance|testing) for, (exclusion|prevention|treatment|management|removal|drainage|evacuation) of, evaluate, assess
   advice: recommend, suggest (repeat|follow|clinical|referral|cardiology|further|a repeat|echocardiogram), consider, advise,
-    if, unless, whether, in case, please (correlate|consider|evaluate|assess|refer|repeat), risk, benefit, family history, mother, father, brother, sister,
+    if, unless, whether, in case, please (correlate|consider|evaluate|assess|refer|repeat), risk, benefit, family history, policy, mother, father, brother, sister,
     a (normal|negative) [transthoracic|transesophageal|2d] (echo|echocardiogram|study|exam) (does not|cannot), clinical correlation, counseled, counselled, referred, thank, deny, denied, natural history, would (repeat|follow|suggest|obtain), sibling, planned, plan, [endocarditis] prophylaxis,
     old [white|black|caucasian] (man|woman|male|female|gentleman|lady|patient|boy|girl), old with, needs, require
   advised: (can|could|may|might) be (missed|overlooked), would be (more|better|useful|helpful), defined as, should, will,
@@ -316,6 +327,7 @@ cues:
     spect, nuclear, ct, cta, angiography, angiogram, myoview, cardiolite, thallium, sestamibi, gated
   compare: compared [to|with], (in|by) comparison [to|with], comparison [is|was] [made] (to|with), relative to, than
   unchanged: since, (unchanged|stable|similar|changed|different) [from|to|since], no [significant|interval|appreciable|major|substantial] [interval] (change|difference) [in|from|since],
+    no [significant|interval|appreciable] [interval] (improvement|worsening) (in|of),
     not [significantly] changed [from|since], as (on|in|before), (also|again|as) (seen|noted|present|described) [on|in],
     without [significant|interval] change [in|from], as previously [noted|described|seen|reported]
   changed: thicker, thinner, narrower, increasing, rising, improving, decreasing, falling, augmented to, improved, improvement, worsened, worsening, worse, better, progressed, progression, declined, decline,
@@ -398,6 +410,8 @@ fillers: a, an, the, its, it, this, these, those, their, both, all, any, some, e
   device (related|associated), peri device, flx,
   tissue, element, at this (time|point), in general, on the whole, as a whole, per se, in (all|multiple|various|several) (view|plane),
   standpoint, regard, regarding, respect, terms, multilobulated, bright, calculate, reaching, reach,
+  (development|onset) of, (pre|post) (drainage|pericardiocentesis|tap),
+  (collection|accumulation|quantity|burden|layer|pocket|deposit|focus|foci|zone|element) of,
   convincing, developed, initial, certain, tested, doing, fibrous, coarse, induced, inducible, concomitant, assumed, simple, body of, vessel, extracardiac, physiology, process, presence, supportive structure, supporting structure, (stress|exercise|dobutamine) [stress] (echocardiography|test|testing),
   either, attached, increased echogenicity, intraluminal, together, separate, of concern, from their respective ventricles, permanent, temporary, transvenous, dual chamber, delicate, endocardium, endocardial (border|surface), formed, reportedly, low flow state, prior to, hemodynamically, clinically, predominantly, mainly, mostly, especially, particularly, "'"
 

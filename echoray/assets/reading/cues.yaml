@@ -131,6 +131,19 @@ text:
     \bpre[- ]?(?:op(?:erative(?:ly)?)?|procedur\w+|intervention|treatment|chemo\w*|transplant|tav[ri]|avr|mvr|repair|clip|crt|cabg|pci)\b(?!:)
     \b(?:before|prior to) (?:the |her |his )?(?:surgery|operation|procedure|intervention|treatment|therapy|chemo\w*|tav[ri]|repair|clip\w*|replacement)\b(?!:)
     \b(?:on|at) (?:admission|presentation|diagnosis)\b|\bnadir\b
+  # At the start of a clause, this says that what follows held before a treatment, or after it.
+  # One that is `plain` names no treatment, and does not count in a `stress test`.
+  stage: |
+    \b(?:pre|post|before|prior to|after|following)[- ]?(?:(?:the|a|first|second|third|final|one|two|three|valve|mitral|aortic|tricuspid|device|balloon|separation from|weaning from|cardiopulmonary) ){0,3}(?:op(?:erati\w+)?|surg\w+|bypass|cpb|pump|procedur\w+|interventi\w+|treatment|repair|replacement|implant\w*|deploy\w*|\w*clip\w*|teer|tav[ri]|[am]vr|closure|\w+plasty|\w+otomy|\w+ectomy|\w*centesis|drainage)\b(?: (?!diagnos)[\w-]+){0,4}?[ *)]*(?:[:,]|- |\r?\n|(?= th(?:e|ere) ))
+    (?P<plain>\b(?:pre|post|before|after|afterwards?)(?: ?[:,]|[ \r]*\n)|\b(?:(?:at )?baseline|final(?! (?:impression|diagnos|report|assess|interpret|conclu)))(?: \w+){0,2}:)
+  # The stages that come before it.
+  before: |
+    pre|before|prior|(?:at )?baseline
+  stress test: |
+    stress|exercise|dobutamine|treadmill|valsalva
+  # A value and an aspect that the treatment may have been for, if the report does not speak of them again.
+  treatable: |
+    severe (?:regurgitation|stenosis|effusion)|tamponade
   # With one of these in its clause, it is this study that comes before the treatment.
   this study: |
     \b(?:is|are|shows|this)\b|\b(?:echo\w*|t[eot]e|study|exam\w*|evaluation|assessment) with\b
@@ -144,8 +157,9 @@ text:
     \b(?:name|date|spelling|indication|billing|code|cpt|accession|physician|provider|sonographer|header|demographic\w*)\b
     \b(?:signature|address|gender|sex|age|grammar|grammatical|format\w*|no (?:other |clinical )?changes?)\b
 
-# Every match of `earlier state` holds one of these.
-earlier stems: pre-, pre op, preop, preproc, pretreat, prechemo, before, prior to, admission, presentation, at diagnosis, nadir
+# Every match of `earlier state` holds one of these, and so does every `stage` after a treatment.
+earlier stems: pre-, pre op, preop, preproc, pretreat, prechemo, before, prior to, admission, presentation, at diagnosis, nadir,
+  post, after, following, final
 
 # Every match of `correction` and `error` holds one of these, which are quicker to look for.
 correction stems: correct, errat, amend, revis, actually, sorry, rather, review, should, h that, e that, error, disregard, erroneous,

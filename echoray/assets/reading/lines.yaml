@@ -28,6 +28,8 @@ binding: of, or, nor, the, (of|is|for|with) (a|an)
 # A full line that ends with one of these goes on.
 modifier: mitral, aortic, tricuspid, pulmonary, pulmonic, ventricular, atrial, pericardial, systolic, diastolic, wall, valve, mild,
   moderate, severe, trace, significant, regional, fraction, artery, mean, peak
+# So does one that ends with one of these, if the next opens with a label in lower case.
+chamber: lv, rv, la, ra
 # No sentence begins with one of these.
 connective: or, nor, and, of, to, with, without, is, are, was, were, (abnormality|abnormalities) (is|was|are|were|or|nor)
 

@@ -106,6 +106,11 @@ class Grids:
             head: re.compile(rf"{any_of(ontology.layout[f'{name} column'])}(?: ?\(.*\))?", re.I)
             for head, name in heads.items()
         }
+        self._stages = {
+            phrase: when
+            for name, when in (("earlier column", "earlier"), ("later column", ""))
+            for phrase in ontology.layout[name]
+        }
         self._head_of = lru_cache(_KEPT_HEADS)(self._read_head)
 
     def head(self, text: str, line: Line) -> Grid | None:
@@ -153,6 +158,8 @@ class Grids:
         """What a column with these words holds, and of what time."""
         if not text:
             return Head.NAME, ""
+        if text.lower() in self._stages:
+            return Head.TIME, self._stages[text.lower()]
         for head, pattern in self._heads.items():
             if pattern.fullmatch(text):
                 return head, ""

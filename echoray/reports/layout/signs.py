@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from echoray.reports.reading.cues import STRESS_TEST
 from echoray.reports.text.aligned import Edit, PlainText
 
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
@@ -11,7 +12,7 @@ _SIGN = r"(?P<absent>[-–−](?:ve)?)|(?P<present>\+(?:ve)?)|(?P<count>\+{2,4})
 _ANY_SIGN = re.compile(_SIGN)
 _BRACKETED_SIGN = re.compile(rf"[(\[] ?(?P<sign>{_SIGN}) ?[)\]](?! ?\d)")
 _BARE_SIGN = re.compile(
-    r"[-+](?<=[ :][-+])ve\b|\+(?<=[A-Za-z]\+|[ :]\+)(?<!\d \+)(?<![-+ ] \+)\+{0,3}(?=[ \t]*(?:[,.;\r\n]|$))"
+    r"[-+](?<=[ :][-+])ve\b|\+(?<=[A-Za-z]\+|[ :]\+)(?<!\d \+)(?<![-+ ] \+)\+{0,3}(?=[ \t]*(?:[,.;\r\n]|$)| / )"
 )
 _LIST_START = re.compile(r"(?:^|[\n,;.])[\s•*-]*\Z|:\s*\Z")
 _WORD_NEXT = re.compile(r" ?[A-Za-z]")
@@ -24,6 +25,21 @@ _AFTER_GLUED_UNIT = re.compile(
 _DASH_ALONE = re.compile(
     r"[-–—](?:(?<=[A-Za-z] .)|(?<=[A-Z]{2}.))(?=[,;\t]| {2,}[A-Z]| *(?:\Z|\r?\n(?![a-z\d])))"
 )
+# A sign before a word, at the start of a line or of an item in it.
+_LEADING_SIGN = re.compile(
+    r"(?:^(?P<indent>[ \t]{0,20})|(?<=[,;:/.])[ \t]{0,9}|(?<=\S)[ \t]{2,9}|(?<=[A-Za-z])(?P<spaced> )(?=[-+]\w))"
+    r"(?P<sign>(?<!\+/)[-–−+]) ?(?!ve\b)(?=[A-Za-z])",
+    re.M,
+)
+_MAY_LEAD = re.compile(r"\+ ?[A-Za-z]|, -[A-Za-z]")
+_BARE_ITEM = re.compile(r"(?:[A-Za-z]+ ?){1,4}+(?=[-–−+,;/.\t\r\n ]|$)(?![.]\d)")
+_STATEMENT = re.compile(
+    r"\b(?:no|not|is|are|normal|with|mild|moderate|severe|trace|trivial|small|large|grade|\w+ly|\w+ed)\b",
+    re.I,
+)
+_PARAGRAPH = re.compile(r"(?:^[^\S\n]*+\S.*+\n?)++", re.M)
+_ARROW = re.compile(r"(?<=[\d%]) ?(?:--?>|→) ?(?=\d)")
+_EITHER_WAY = re.compile(r"(?:\+ ?/ ?-|±) ?(?=[A-Za-z]{2})")
 _BOX, _CHOICE = r"(\[[ xX]?\]|[☐☑☒])", r"(yes|no|present|absent)"
 _BOXED_PAIR = re.compile(
     rf"(?<=[\w:?)]):?[ \t]{{1,40}}(?:{_BOX} ?{_CHOICE}[ \t/]{{1,9}}{_BOX} ?{_CHOICE}\b"
@@ -65,6 +81,12 @@ def write_out_signs(plain: PlainText) -> PlainText:
         plain = plain.replaced(_BOXED_PAIR, _ticked)
     if "(" in plain.text or "[" in plain.text:
         plain = plain.edited(_bracketed(plain.text))
+    if ("->" in plain.text or "→" in plain.text) and not STRESS_TEST.search(plain.text):
+        plain = plain.replaced(_ARROW, lambda arrow: ", now ")
+    if "±" in plain.text or "+" in plain.text:
+        plain = plain.replaced(_EITHER_WAY, lambda sign: "; possible ")
+    if ("+" in plain.text or ", -" in plain.text) and _MAY_LEAD.search(plain.text):
+        plain = plain.edited(edit for each in _PARAGRAPH.finditer(plain.text) for edit in _leading(each))
     if "+" in plain.text or "-ve" in plain.text:
         plain = plain.replaced(_BARE_SIGN, lambda sign: _gap(sign.string, sign.start()) + meaning(sign[0]))
     return plain
@@ -109,6 +131,24 @@ def _bracketed(text: str) -> Iterator[Edit]:
         else:
             new_field = _CAPITAL_NEXT.match(text, end) and not graded
             yield start, end, _gap(text, start) + meaning(match["sign"]) + ";" * bool(new_field)
+
+
+def _leading(paragraph: re.Match[str]) -> Iterator[Edit]:
+    """ "+ effusion, - thrombus". A minus is only a bullet, unless a plus like it or an item with no sign is near."""
+    text = paragraph.string
+    signs = list(_LEADING_SIGN.finditer(text, *paragraph.span()))
+    if any(sign[0].endswith(" ") for sign in signs):  # then the plus of "- MR +TR" is only an "and"
+        signs = [sign for sign in signs if sign["spaced"] is None]
+    pluses = [sign for sign in signs if sign["sign"] == "+" and _BARE_ITEM.match(text, sign.end())]
+    margins = {sign["indent"] for sign in pluses} - {None}
+    lines = {text.rfind("\n", 0, sign.end()) for sign in pluses}
+    for sign in signs:
+        paired = sign["indent"] in margins or text.rfind("\n", 0, sign.end()) in lines
+        alone = len(signs) == 1 and sign[0] == " -" and text[sign.start() - 1] == ","
+        name = _BARE_ITEM.match(text, sign.end())
+        if (paired or alone) and name and (sign["sign"] == "+" or not _STATEMENT.search(name[0])):
+            opening = "; " * (sign["indent"] is None)
+            yield sign.start("sign"), sign.end(), f"{opening}{meaning(sign['sign'], leads=True)} "
 
 
 def _gap(text: str, at: int) -> str:

@@ -220,6 +220,8 @@ class Lexicon:
         at, stop = span
         if text[max(start, at - 2) : at].strip().isdigit():
             return False
+        if not set(words[-2:]).isdisjoint(self.ontology.other_meaning_after.get(text[at:stop].lower(), ())):
+            return False
         if text[at:stop].isupper() and not text[max(start, at - 40) : min(end, stop + 40)].isupper():
             return True
         before = self._terms.get(tuple(words[-1:]))

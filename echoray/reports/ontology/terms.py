@@ -166,6 +166,7 @@ class Doubt(_Entry):
     unless_before: Names = []
     aspects: Names = []
     values: Names = []
+    along_lists: bool = False
 
 
 class Ontology(_Entry):
@@ -184,6 +185,7 @@ class Ontology(_Entry):
     measurements: dict[str, Measure]
     abbreviations: dict[str, str]
     abbreviations_in_context: dict[str, str]
+    other_meaning_after: dict[str, Names]
     spellings: dict[str, str]
     titles: Names
     plurals: Names
@@ -277,7 +279,7 @@ _LISTS |= {
     "other_organs",
 }
 _MAPS_OF_LISTS = {"groups", "statements", "tests", "cues", "implies", "only"}
-_MAPS_OF_LISTS |= {"layout", "label_words", "labels", "word_lists"}
+_MAPS_OF_LISTS |= {"layout", "label_words", "labels", "word_lists", "other_meaning_after"}
 
 
 def _merged(base: Any, extra: Any, key: str = "", parent: str = "") -> Any:

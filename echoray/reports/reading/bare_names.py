@@ -15,7 +15,7 @@ _UNFILLED = re.compile(r"[ \t]*(?:_{2,}|\.{3,}|\*{3})")
 _ANSWER = re.compile(r"\b(?:present|yes|seen|noted|detected)\b|\[x\]|[☑☒]", re.I)
 # Qualifiers that are only part of a lesion's name.
 _NAMING = {"regional", "patent foramen ovale", "atrial septal defect", "ventricular septal defect"}
-_LONGEST_RUN = 12
+_LONGEST_RUN = _LONGEST_MARGIN = 12
 
 _HEADING = Objection("heading", "the line below says what there is of it", "nothing")
 _LIKE_HEADING = Objection("heading", "it is set like a heading, and nothing asserts it", "unmapped")
@@ -25,6 +25,9 @@ _DENIED_ITEM = Objection(
     "denied list", "the line that opens its list denies it, or only asks for it", "unmapped"
 )
 _DOUBTED_ITEM = Objection("doubted list", "the line that opens its list doubts it", "uncertain")
+_DENIED_LATER = Objection(
+    "denied later", "only its name is given, and its section goes on to deny it", "uncertain"
+)
 _IN_TABLE = (Role.FIELD, Role.BLANK, Role.CELL)
 
 
@@ -72,6 +75,54 @@ def _objection(
         "\n" in text[min(each.end, sentence.end) : max(each.start, sentence.start)] for each in beside
     )
     return _AMONG_FIELDS if first == last and own_line and all(each.facts for each in beside) else _BLANK
+
+
+def settle_denied_later(sentences: list[Sentence]) -> None:
+    """In "Pericardial effusion. ... No effusion is seen", the name alone was only the reason for the study."""
+    denied: set[tuple[str, ...]] = set()
+    for sentence in reversed(sentences):
+        for finding, frame in () if sentence.addendum else sentence.origins:
+            if finding.value not in ("none", "present") or finding.parts or frame.remainder:
+                continue
+            topic = finding.structure, finding.aspect, finding.phase, sentence.section, *finding.qualifiers
+            if finding.assertion == "absent":
+                denied.add(topic)
+            elif topic in denied and not (frame.verb or sentence.measurements) and _stands(sentence, finding):
+                sentence.overrule(finding, *_DENIED_LATER)
+
+
+def _stands(sentence: Sentence, finding: Finding) -> bool:
+    return finding.assertion == "present" and any(finding is each for each in sentence.findings)
+
+
+def settle_unanswered(text: str, sentences: list[Sentence]) -> None:
+    """ "Severe MR:" is a form's question, unless it heads the lines below it."""
+    for index, sentence in enumerate(sentences):
+        if not sentence.origins or sentence.section == "impression" or not _is_unanswered(sentence.text):
+            continue
+        last = sentence.origins[-1][1]
+        heads = any(_gives_detail(text, sentence, below) for below in sentences[index + 1 : index + 2])
+        for finding, frame in () if heads or last.verb or last.predicate else sentence.origins:
+            if _stands(sentence, finding) and frame.values is last.values and frame.value_leads:
+                sentence.overrule(finding, *_BLANK)
+
+
+def _is_unanswered(line: str) -> bool:
+    return line.rstrip(" \t_.*-").endswith((":", "="))
+
+
+def _gives_detail(text: str, sentence: Sentence, below: Sentence) -> bool:
+    if ":" in below.text and not below.measurements:
+        return False
+    topics = {(finding.structure, finding.aspect) for finding in sentence.findings}
+    is_inset = _margin(text, below) not in ("", _margin(text, sentence))
+    return is_inset or any((finding.structure, finding.aspect) in topics for finding in below.findings)
+
+
+def _margin(text: str, sentence: Sentence) -> str:
+    """Its indent and its kind of bullet."""
+    before = text[max(0, sentence.start - _LONGEST_MARGIN) : sentence.start].rpartition("\n")[2]
+    return re.sub(r"\d", "", before)
 
 
 def settle_lists(text: str, sentences: list[Sentence]) -> None:

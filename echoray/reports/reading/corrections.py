@@ -8,7 +8,7 @@ from echoray.reports.ontology.lexicon import Lexicon
 from echoray.reports.ontology.terms import Meaning, Ontology
 from echoray.reports.reading import cues
 from echoray.reports.reading.model import Reading, Sentence
-from echoray.reports.records import UNGRADED, Fact, Finding, Measurement, is_abnormal
+from echoray.reports.records import UNGRADED, Fact, Finding, Measurement, is_abnormal, is_current
 from echoray.reports.text.sections import NOT_RESULTS
 
 _VAGUE = ("heart", "valves")
@@ -46,7 +46,7 @@ class Corrections:
         for index in correcting[:_MOST_CORRECTIONS]:
             sentence = ordered[index]
             earlier = [each for each in ordered[:index] if not _same_addendum(reading, each, sentence)]
-            before = [_Said(each, fact) for each in earlier for fact in each.facts if _is_current(fact)]
+            before = [_Said(each, fact) for each in earlier for fact in each.facts if is_current(fact)]
             if before and not self._correct(sentence, before):
                 reading.unclear_correction = True
 
@@ -58,7 +58,7 @@ class Corrections:
             if quoted := [said for said in before if _is_quoted(fact, said.fact)]:
                 sentence.overrule(fact, "named as wrong", "the correction only quotes it", "withdrawn")
                 self._withdraw(sentence, quoted)
-        for fact in filter(_is_current, sentence.facts):
+        for fact in filter(is_current, sentence.facts):
             self._replace(sentence, fact, before)
         if sentence.corrects:
             return True
@@ -188,10 +188,6 @@ def _same_addendum(reading: Reading, first: Sentence, second: Sentence) -> bool:
     return second.addendum.lower() not in between.lower()
 
 
-def _is_current(fact: Fact) -> bool:
-    return getattr(fact, "assertion", "") != "historical"
-
-
 def _is_abnormal(fact: Fact) -> bool:
     return isinstance(fact, Finding) and is_abnormal(fact)
 
@@ -203,7 +199,7 @@ def _near_error(sentence: Sentence, error: re.Match[str]) -> Iterator[Fact]:
     if cues.DISREGARD.match(error[0]) and (closing := _CLAUSE_END.search(sentence.text, error.end())):
         end = closing.start()
     for fact in sentence.facts:
-        if not _is_current(fact) or sentence.start + start <= fact.start < fact.end <= sentence.start + end:
+        if not is_current(fact) or sentence.start + start <= fact.start < fact.end <= sentence.start + end:
             yield fact
 
 

@@ -7,20 +7,23 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from echoray.errors import UsageError
-from echoray.reports.grammar.frames import Frame
+from echoray.reports.grammar.frames import LISTED, Frame
 from echoray.reports.ontology.kinds import Kind
 from echoray.reports.ontology.lexicon import Item, Lexicon
 from echoray.reports.ontology.terms import Doubt, Ontology
 from echoray.reports.reading import cues
 from echoray.reports.reading.model import Objection
-from echoray.reports.records import UNGRADED, Finding
+from echoray.reports.records import IMPLANTS, UNGRADED, Finding, is_abnormal
 
 _PIECE = re.compile(r"\.\.\.|[()\[\]|#$]|@\w+|[^\s()\[\]|]+")
 _MARKS = {"(": "(?:", "[": "(?:", ")": ")", "]": ")?", "|": "|", "comma": " ,", "#": r" \d\S*", "$": "$"}
+_MARKS |= {"mark": r" [:?|–—-]", "stop": "(?: [,;|)]|$)"}
 _MARKS |= {"bracket": r" \(", "inside": r" \((?: [^\s;)]+){0,8}"}
 _MARKS["..."] = r"(?: [^\s;]+){0,4}"
 _TITLED = re.compile(r"M(?:r|rs|s|iss)\b")
 _TITLE_BEFORE = re.compile(r"\bM(?:r|rs|s|iss)\.? (?:[A-Z]\w+ )?$")
+_GRADED_NOUN = re.compile(r"(?:mild|moderate|severe|marked) \w+", re.I)
+_PREPOSITION = re.compile(r" (?:of|in|for|from|by) ")
 _PLACEHOLDER = re.compile(r"(?:\*{3}|_{3}) $")
 _NEAR = 120
 _KEPT_SENTENCES = 8192
@@ -67,6 +70,7 @@ class SecondOpinion:
             )
             for name, doubt in ontology.doubts.items()
         ]
+        self._along_lists = {name for name, doubt in ontology.doubts.items() if doubt.along_lists}
         # Most findings are near none of these, which one search of each kind shows.
         self._any_before = self._compile(
             [each for doubt in ontology.doubts.values() for each in doubt.before], "(?:{})$"
@@ -77,16 +81,35 @@ class SecondOpinion:
         self._words = lru_cache(16)(self._words_of)
         self._by_words = lru_cache(_KEPT_SENTENCES)(self._rule_for)
 
-    def __call__(self, sentence: str, finding: Finding, frame: Frame) -> Objection | None:
-        if finding.aspect in ("prosthesis", "device", "image quality"):
+    def __call__(
+        self, sentence: str, origins: list[tuple[Finding, Frame]]
+    ) -> list[tuple[Finding, Objection]]:
+        """What there is against each of a sentence's findings."""
+        objections, last = [], None
+        for finding, frame in origins:
+            if finding.assertion != "present" or not is_abnormal(finding):
+                last = None
+                continue
+            listed = last and last.rule in self._along_lists and frame.link in LISTED
+            if not listed or frame.values or frame.verb:
+                last = self._objection(sentence, finding, frame)
+            if last:
+                objections.append((finding, last))
+        return objections
+
+    def _objection(self, sentence: str, finding: Finding, frame: Frame) -> Objection | None:
+        if finding.aspect == "image quality":
+            return None
+        span = frame.start, frame.end, *(frame.named or (frame.start, frame.end))
+        if finding.aspect in IMPLANTS:
             everyday = frame.aspect is not None and frame.aspect.phrase in self._lists["everyday"]
-            return UNREAD if everyday and frame.unknown and not frame.placed else None
+            unread = UNREAD if everyday and frame.unknown and not frame.placed else None
+            return self._by_words(sentence, span, finding.aspect, finding.value, True) or unread
         if frame.aspect is None and finding.aspect == "regurgitation":
             return UNNAMED
         if finding.value == "present" and _PLACEHOLDER.search(sentence, max(0, frame.start - 8), frame.start):
             return UNFILLED
         spoken_for = bool(frame.negation) or (finding.value not in UNGRADED and frame.link != Kind.OR)
-        span = frame.start, frame.end, *(frame.named or (frame.start, frame.end))
         if objection := self._by_words(sentence, span, finding.aspect, finding.value, spoken_for):
             return objection
         return UNREAD if any(_bears_on(sentence, frame, word, finding) for word in frame.unknown) else None
@@ -116,7 +139,8 @@ class SecondOpinion:
         if not is_near(self._any_before, self._any_after):
             return None
         for name, doubt, before, after, unless, unless_before in self._rules:
-            applies = aspect in (doubt.aspects or [aspect]) and value in (doubt.values or [value])
+            applies = aspect in doubt.aspects if doubt.aspects else aspect not in IMPLANTS
+            applies &= value in (doubt.values or [value])
             if not (applies and is_near(before, after)) or (
                 unless_before and unless_before.search(text, opening, end)
             ):
@@ -178,6 +202,9 @@ def _bears_on(sentence: str, frame: Frame, word: Item, finding: Finding) -> bool
         placed = word.placing or (frame.site_trails is not None and frame.end > name_end)
         return not (placed or frame.verb == "there" or (frame.predicate and frame.values))
     if word.start > frame.start:
-        return not asserted and not word.placing
+        # "Severe obesity limits the view of ...": the grade may be that word's.
+        takes_grade = frame.value_leads and _GRADED_NOUN.fullmatch(sentence, frame.start, word.end)
+        parted = takes_grade and frame.named and _PREPOSITION.search(sentence, word.end, frame.named[0])
+        return bool(parted) or not (asserted or word.placing)
     describes = not sentence[word.end : frame.start].strip(" -,") or word.placing
     return not (describes and frame.verb is not None)

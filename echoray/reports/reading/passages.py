@@ -10,6 +10,7 @@ from echoray.reports.layout.lines import Role
 from echoray.reports.ontology.lexicon import Lexicon
 from echoray.reports.ontology.terms import Ontology
 from echoray.reports.reading import cues
+from echoray.reports.reading.earlier import as_at_its_stage
 from echoray.reports.reading.model import Reading, Sentence
 from echoray.reports.records import NEGATIVE, Fact, Finding, Measurement
 from echoray.reports.text.sections import NOT_RESULTS
@@ -152,9 +153,9 @@ def read_passages(reading: Reading, lexicon: Lexicon) -> list[Passage]:
             heading = label[1] if names_structure(label[1], lexicon) else ""
         elif _BLANK_LINE.search(text, end, group[0].start) and previous and previous.text != f"{heading}:":
             heading = ""
-        clauses = list(_clauses(text, group, lexicon))
         under_stress = group[0].section == "stress"
         frame = _frame(own, frame if previous and previous.under_stress == under_stress else "")
+        clauses = list(_clauses(text, group, lexicon, framed=bool(frame)))
         if label := cues.SPEAKER.match(group[0].text):
             speaker, speech_end = label[0], _reach(text, group[0].start + label.end())
         elif group[0].start >= speech_end:
@@ -288,14 +289,13 @@ def _is_grave(sentence: Sentence) -> bool:
     return any(not cues.is_denied(words, *term.span()) for term in terms)
 
 
-def _clauses(text: str, group: list[Sentence], lexicon: Lexicon) -> Iterator[Clause]:
+def _clauses(text: str, group: list[Sentence], lexicon: Lexicon, framed: bool) -> Iterator[Clause]:
     """Split at commas and semicolons. A piece with no fact may qualify its neighbour, so it joins it."""
     if group[0].role in (Role.FIELD, Role.CELL) and len(group) == 1:
         only, words = group[0], " ".join(words_of(group[0].text, lexicon))
         yield Clause(_tidy(only.text), words, only.findings, only.measurements, bool(only.unread), set())
         return
-    facts: list[Fact] = [finding for sentence in group for finding in sentence.findings]
-    facts += [number for sentence in group for number in sentence.measurements]
+    facts = [fact for sentence in group for fact in (as_at_its_stage(sentence) if framed else sentence.facts)]
     facts.sort(key=lambda fact: fact.start)
     pieces: list[tuple[int, int, list[Fact]]] = []
     taken = reach = 0

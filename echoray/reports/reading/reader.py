@@ -16,14 +16,18 @@ from echoray.reports.layout.signs import write_out_signs
 from echoray.reports.ontology.labels import Labels
 from echoray.reports.ontology.lexicon import Lexicon
 from echoray.reports.ontology.terms import Ontology
-from echoray.reports.reading.bare_names import settle_bare_names, settle_lists
+from echoray.reports.reading.bare_names import (
+    settle_bare_names,
+    settle_denied_later,
+    settle_lists,
+    settle_unanswered,
+)
 from echoray.reports.reading.body import BodySize
 from echoray.reports.reading.corrections import Corrections
 from echoray.reports.reading.earlier import settle_earlier_states
 from echoray.reports.reading.model import Reading, Sentence
 from echoray.reports.reading.numbers import FieldReader, name_methods
 from echoray.reports.reading.opinion import SecondOpinion
-from echoray.reports.records import is_abnormal
 from echoray.reports.settings import MapperSettings
 from echoray.reports.text.aligned import PlainText
 from echoray.reports.text.sections import NOT_RESULTS, Span, Splitter
@@ -72,7 +76,9 @@ class Reader:
         """What only the whole report shows."""
         settle_lists(text, sentences)
         settle_bare_names(text, sentences)
+        settle_unanswered(text, sentences)
         settle_earlier_states(text, sentences)
+        settle_denied_later(sentences)
         if any(sentence.findings for sentence in sentences):
             for sentence in sentences:  # in a report on the heart, a number in one of its units matters
                 if sentence.unread and not sentence.clinical and not _BLOOD_PRESSURE.search(sentence.text):
@@ -139,13 +145,7 @@ class Reader:
         if parsed.measurements:
             name_methods(said, span.start, parsed.measurements, self._labels)
         _fill(sentence, parsed)
-        objections = [
-            (finding, objection)
-            for finding, frame in parsed.origins
-            if finding.assertion == "present"
-            and is_abnormal(finding)
-            and (objection := self._opinion(said, finding, frame))
-        ]
+        objections = self._opinion(said, parsed.origins)
         if spaced and len(said) != len(sentence.text):
             for fact in sentence.facts:
                 start, end = spaced.span(fact.start - span.start, fact.end - span.start)

@@ -26,6 +26,8 @@ _BARE_OPENINGS = ("IMPRESSION", "CONCLUSION", "FINDINGS", "In summary", "In conc
 _NOT_IN_LABEL = re.compile(r"\b(?:is|are|was|were|no|with|see|as|in|has|normal|mild|moderate|severe)\b", re.I)
 _VALUE_NEXT = re.compile(r"[ \t]*[<>~]?\d+(?![.)]\s|[/\dDd]|-[Dd])")
 _DATED_STUDY = re.compile(r"\s*echo\w*\W.*(?:19|20)\d\d", re.I)
+# A field's value, whatever words follow it: "55% (prior 30%)".
+_RESULT = re.compile(r"\s*[<>~]?\d[\d. -]{0,12}(?:%|[cm]m|c?m/s|m[lL]|[(\[])")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w(])(?!and\b)[a-z]")
 # The same, in Title Case, after the end of a statement or a title.
 _INLINE_HEADING = re.compile(
@@ -134,7 +136,7 @@ class Headings:
 
     def _classify(self, label: str) -> str | None:
         key = _key(label)
-        if not key or len(key) > _LABEL_WORDS or _DATED_STUDY.match(label):
+        if not key or len(key) > _LABEL_WORDS or _DATED_STUDY.match(label) or _RESULT.match(label):
             return None
         if _AROUND_PROCEDURE.match(label):
             return "anatomy"  # it stays in the text, where it says when the findings held

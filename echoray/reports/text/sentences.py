@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from echoray.reports.text.wraps import WORDS, wraps
+from echoray.reports.text.wraps import ABBREVIATION, WORDS, wraps, wraps_abbreviation
 
 WORD = re.compile(r"[^\W_]+")
 _BREAK = re.compile(
@@ -19,7 +19,6 @@ _BREAK = re.compile(
 )
 # Most characters end nothing, and searching for a plain set is the quickest way past them.
 _MAY_BREAK = re.compile(r"[-.)!?\r\n\f\v\u2028•·▪●,=_*]")
-_ABBREVIATION = re.compile(rf"\b{WORDS['abbreviation']}$", re.I)
 _SHORTENED = re.compile(rf"\b{WORDS['shortened']}$", re.I)
 _NUMBERED = re.compile(rf"\b{WORDS['numbered']} $", re.I)
 _OPENING_GRADE = re.compile(r"[\s,-]{0,6}mod", re.I)
@@ -68,7 +67,7 @@ def _item_number(text: str, start: int, at: int) -> int:
 def _shortens(text: str, start: int, at: int, after: int) -> bool:
     """Whether this full stop only ends an abbreviation."""
     if text[after : after + 1] in (",", "\n", "\r"):
-        return False
+        return wraps_abbreviation(text, after)
     tail = text[max(start, at - 8) : at]
     if tail[-2:].lower() == "no" and text.startswith(" of", after):
         return True
@@ -79,7 +78,7 @@ def _shortens(text: str, start: int, at: int, after: int) -> bool:
     if _OPENING_GRADE.fullmatch(text, start, at):
         return True
     goes_on = _GOES_ON.match(text, after) or (text.startswith(("   ", "\t"), after) and tail[-1:] != "m")
-    return bool(_ABBREVIATION.search(tail) or (_SHORTENED.search(tail) and goes_on))
+    return bool(ABBREVIATION.search(tail) or (_SHORTENED.search(tail) and goes_on))
 
 
 def _trimmed(text: str, start: int, end: int) -> tuple[int, int] | None:

@@ -14,6 +14,9 @@ _PHRASES = {
 }
 WORDS = {name: any_of(phrases) for name, phrases in _PHRASES.items()}
 
+ABBREVIATION = re.compile(rf"\b{WORDS['abbreviation']}$", re.I)
+_WRAPPED_REST = re.compile(r"\r?\n[ \t]*(?:[a-z]{2}|\d+(?![.)]\s)\b)")
+_CHAMBER = re.compile(rf"\b{WORDS['chamber']}$", re.I)
 _NEW_ITEM = re.compile(r"[ \t]*(?:[\r\n]|$|[-•*·]\s|\(?\d\d?[.)]\s|[^\n:.,]{1,40}:)")
 _DANGLING = re.compile(rf"(?:\b{WORDS['dangling']}|\d-)$", re.I)
 _INSIDE_NAME = re.compile(rf"(?:\b{WORDS['inside name']}|[a-z)],|, patent)$", re.I)
@@ -64,7 +67,9 @@ _SHORTEST_WIDTH, _LONG_LINE, _LONGEST_LINE, _TAIL = 36, 50, 130, 20
 
 def wraps(text: str, start: int, at: int, after: int, end: int) -> bool:
     """Whether the sentence that began at `start` goes on across the line break from `at` to `after`."""
-    if at == start or text[at - 1] == "." or _ends_answer(text, start, at, after):
+    if at == start or text[at - 1] == ".":
+        return at > start and wraps_abbreviation(text, at)
+    if _ends_answer(text, start, at, after):
         return False
     if _awaits_name(text, start, at, after, end):
         return True
@@ -83,6 +88,11 @@ def wraps(text: str, start: int, at: int, after: int, end: int) -> bool:
     ahead = text[after : min(after + 2 * _LONGEST_LINE, end)]
     by_words = _by_words(line, lines, ahead)
     return _by_width(line, lines, ahead) if by_words is None else by_words
+
+
+def wraps_abbreviation(text: str, at: int) -> bool:
+    """Whether the full stop before this line break is that of "vs." or "approx.", and its sentence goes on."""
+    return bool(_WRAPPED_REST.match(text, at) and ABBREVIATION.search(text[max(0, at - 9) : at - 1]))
 
 
 def _awaits_name(text: str, start: int, at: int, after: int, end: int) -> bool:
@@ -120,7 +130,9 @@ def _only_looks_new(line: str, ahead: str, all_lower_case: bool) -> bool:
         return False
     if _DANGLING.search(tail):
         return ahead[0].islower() or ahead[0].isdigit()
-    named = _MODIFIER.search(tail) and not (all_lower_case or _ANSWER.fullmatch(tail.split()[-1]))
+    named = (_MODIFIER.search(tail) or _CHAMBER.search(tail)) and not (
+        all_lower_case or _ANSWER.fullmatch(tail.split()[-1])
+    )
     return bool(named) and ahead[0].islower()
 
 
