@@ -85,12 +85,13 @@ class SecondOpinion:
         self, sentence: str, origins: list[tuple[Finding, Frame]]
     ) -> list[tuple[Finding, Objection]]:
         """What there is against each of a sentence's findings."""
-        objections, last = [], None
+        objections = []
+        last: Objection | None = None
         for finding, frame in origins:
             if finding.assertion != "present" or not is_abnormal(finding):
                 last = None
                 continue
-            listed = last and last.rule in self._along_lists and frame.link in LISTED
+            listed = last is not None and last.rule in self._along_lists and frame.link in LISTED
             if not listed or frame.values or frame.verb:
                 last = self._objection(sentence, finding, frame)
             if last:
