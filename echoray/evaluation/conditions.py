@@ -184,6 +184,13 @@ def _frozen(scene: Scene, at: float, seconds: float) -> np.ndarray:
     return np.repeat(scene.frames, repeats, axis=0)
 
 
+def _fragment(scene: Scene, start: float, seconds: float) -> np.ndarray:
+    """Less than a beat, slowed until it lasts as long as one."""
+    return np.repeat(
+        scene.frames[round(start * len(scene.frames)) :][: round(seconds * scene.fps)], 2, axis=0
+    )
+
+
 def _doubled(scene: Scene) -> np.ndarray:
     """A recording at twice the scanner's rate."""
     return scene.frames[np.arange(len(scene.frames)) // 2 * 2]
@@ -276,6 +283,8 @@ CONDITIONS = {
     "depth glides to 0.8": _harsh(_depth_knob, zoom=0.8, start=0.35, end=0.55),
     "depth glides to 1.12": _harsh(_depth_knob, zoom=1.12, start=0.59, end=0.7),
     "zooming throughout": _harsh(_depth_knob, zoom=0.8, start=0, end=1),
+    "depth glides to 1.25 late": _harsh(_depth_knob, zoom=1.25, start=0.45, end=0.95),
+    "0.4 s in slow motion": _harsh(_fragment, start=0.3, seconds=0.4),
     "0.4 s of another clip": _harsh(_spliced, start=0.45, seconds=0.4),
     "opens on another clip": _harsh(_spliced, start=0, seconds=0.3),
     "frozen for 0.6 s": _harsh(_frozen, at=0.3, seconds=0.6),

@@ -62,6 +62,37 @@ def test_a_gliding_zoom_is_no_beat(unaltered):
     assert record.reason in ("picture_changes", "no_beat") or record.ef == pytest.approx(unaltered.ef, abs=5)
 
 
+@pytest.mark.parametrize("apex_down", [False, True])
+def test_a_zoom_out_and_back_is_no_strong_beat_among_weak_ones(shared_data, apex_down):
+    systole = read_systole(shared_data / "camus-sequences/images/patient0001_a4c.jpg", 20)
+    frames = forth_and_back(systole, 26, 2.4, share=0.35)
+    scales = np.interp(np.arange(len(frames)), [26, 36, 50], [1, 0.8, 1])
+    size = frames.shape[:0:-1]
+    zoomed = np.stack(
+        [
+            cv2.warpAffine(frame, cv2.getRotationMatrix2D((size[0] / 2, 0), 0, scale), size)
+            for frame, scale in zip(frames, scales, strict=True)
+        ]
+    )
+    plain, record = (echoray.measure(each[:, :: 1 - 2 * apex_down], fps=30) for each in (frames, zoomed))
+    assert plain.ef < 40
+    assert record.reason == "picture_changes"
+
+
+@pytest.mark.parametrize("fps", [None, 19])
+@pytest.mark.parametrize(
+    "part", [np.s_[15:29], np.s_[34:48], np.s_[86:101]], ids=["end-systole", "pause", "second pause"]
+)
+def test_a_part_of_a_strong_beat_is_no_weak_one_whatever_its_frame_rate(shared_data, part, fps):
+    frames, _ = read_frames(shared_data / "cines/ie33_a4c_9.mp4")
+    assert echoray.measure(shrunk(frames[part], 256), fps=fps).reason == "no_beat"
+
+
+@pytest.mark.parametrize("count", [14, 22])
+def test_one_weak_beat_without_a_frame_rate_is_measured(count):
+    assert echoray.measure(heart(ef=25).frames(count, period=count)).ef == pytest.approx(25, abs=5)
+
+
 @pytest.mark.parametrize(
     ("name", "later"), [("black first frame", 1), ("white frame", 1), ("frozen for 0.6 s", 18)]
 )

@@ -29,10 +29,10 @@ _MIDWAY, _REBOUND = (0.35, 0.85), 0.15
 # A clip that is no loop must last this long, or it could be the middle of a slower beat.
 _SHORTEST_CLIP_SECONDS = 0.48
 # A shorter clip may show only the pause in mid-filling, in which the outline never loses this share.
-_RESTING_BEAT_SECONDS, _DEEPEST_PAUSE = 0.68, 0.3
+_RESTING_BEAT_SECONDS, DEEPEST_PAUSE = 0.68, 0.3
 _SLOW_BEAT_SECONDS = 1.3  # a longer clip holds every phase
 # In the first part of its time, a whole systole loses at most this share of its stroke.
-_OPENING, _GENTLE = 0.15, 0.18
+OPENING, GENTLE = 0.15, 0.18
 # A cycle closes if each end is this full, as a share of the stroke.
 _CLOSED = 0.7
 
@@ -90,7 +90,7 @@ def find_strokes(times: np.ndarray, volumes: np.ndarray, loop: bool = False) -> 
 
 def may_be_pause(times: np.ndarray, ejected: float, loop: bool) -> bool:
     """Whether a clip's one beat, which ejects this share, could be the dip between the two phases of filling."""
-    return bool(not loop and np.ptp(times) < _RESTING_BEAT_SECONDS and ejected < _DEEPEST_PAUSE)
+    return bool(not loop and np.ptp(times) < _RESTING_BEAT_SECONDS and ejected < DEEPEST_PAUSE)
 
 
 def drift(times: np.ndarray, volumes: np.ndarray, strokes: list[Stroke], loop: bool = False) -> float:
@@ -181,8 +181,8 @@ def _only_beat(times: np.ndarray, volumes: np.ndarray, loop: bool) -> Stroke | N
     depth = max(emptied, filled)
     stroke = Stroke(before if emptied >= 0.85 * depth else after, es)
     # The middle of a slow beat closes too, but it opens at full speed where a whole one opens gently.
-    soon = np.interp(times[0] + _OPENING * (times[es] - times[0]), times, volumes)
-    opens_full = volumes[before] - soon < _GENTLE * emptied
+    soon = np.interp(times[0] + OPENING * (times[es] - times[0]), times, volumes)
+    opens_full = volumes[before] - soon < GENTLE * emptied
     passes_full = volumes[after] - volumes[after:].min() > _EDGE_TURN * depth
     short = np.ptp(times) < _RESTING_BEAT_SECONDS
     if loop:

@@ -4,6 +4,7 @@ A turn of the depth knob, a splice or a jump in gain changes the traced volume a
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -12,7 +13,7 @@ from echoray.video.clip import Clip
 from echoray.video.decoding.lazy import is_like
 from echoray.video.decoding.sector import moving_sector
 
-_THUMBNAIL = 24  # pixels a side, at which speckle averages out and walls do not
+THUMBNAIL = 24  # pixels a side, at which speckle averages out and walls do not
 _BRISK = 80  # percentile of the steps from frame to frame that stands for the heart's own motion
 # A cut is this many brisk steps at once, and changes this share of the picture's contrast. The second
 # spares the key frames of a compressed clip.
@@ -31,6 +32,7 @@ class Stretch:
     clip: Clip
     numbers: np.ndarray  # of its frames in the file
     thumbnails: np.ndarray  # [T, pixels]
+    thumbnail_sector: np.ndarray  # the outline in their pixels
     changed: bool  # whether the rest of the file shows another picture
 
     @property
@@ -41,28 +43,38 @@ class Stretch:
             return np.arange(count) / np.clip((count - 1) / _UNTIMED_SECONDS, _LOWEST_FPS, self.clip.fps)
         return self.clip.times
 
-    @property
+    @cached_property
     def is_loop(self) -> bool:
         """Whether the last frame leads into the first, as in a cine of whole beats."""
-        steps = np.abs(np.diff(self.thumbnails, axis=0)).mean(axis=1)
         away = np.abs(self.thumbnails - self.thumbnails[0]).mean(axis=1)
-        return bool(away[-1] < min(_CLOSED_STEPS * np.percentile(steps, _BRISK), _CLOSED_SHARE * away.max()))
+        return bool(away[-1] < min(_CLOSED_STEPS * _brisk(self._steps), _CLOSED_SHARE * away.max()))
+
+    @property
+    def fresh(self) -> np.ndarray:
+        """The frames that do not repeat the one before."""
+        return np.flatnonzero([True, *_moving(self._steps)])
+
+    @cached_property
+    def _steps(self) -> np.ndarray:
+        return np.abs(np.diff(self.thumbnails, axis=0)).mean(axis=1)
 
 
 def longest_stretch(clip: Clip) -> Stretch:
     """Without frozen frames, and across a few that are blank or damaged."""
-    thumbnails = _thumbnails(clip)
+    thumbnails, outline = _thumbnails(clip)
     changes = np.abs(np.diff(thumbnails, axis=0))
     steps = changes.mean(axis=1)
-    moving = steps > max(_REPEATED * np.percentile(steps, _BRISK), _FAINTEST_STEP)
+    moving = _moving(steps)
     if moving.sum() < 3:
-        return Stretch(clip, np.arange(len(thumbnails)), thumbnails, changed=False)
+        return Stretch(clip, np.arange(len(thumbnails)), thumbnails, outline, changed=False)
     # Each pixel counts against its own motion: a valve moves in every beat, but the far field only at a cut.
     some = changes[moving][:: 1 + moving.sum() // _SAMPLED]
     own = np.sort(some, axis=0)[(len(some) - 1) * _BRISK // 100]
     weights = 1 / (own + own.mean() + 0.3)
-    limit = _CUT * np.percentile(changes[moving] @ weights, _BRISK)
-    faintest = _CUT_CONTRAST * np.median(thumbnails.std(axis=1))
+    weighted = changes @ weights
+    limit = _CUT * _brisk(weighted[moving])
+    contrasts = thumbnails.std(axis=1)
+    faintest = _CUT_CONTRAST * np.median(contrasts)
 
     bridged = max(1, round(_BRIDGED_SECONDS * clip.fps))
 
@@ -76,7 +88,7 @@ def longest_stretch(clip: Clip) -> Stretch:
 
     frozen = _frozen(moving, round(_HELD_SECONDS * clip.fps))
     # A knob that takes a few frames to turn makes one cut of several faint steps.
-    sudden = (changes @ weights > limit) & moving
+    sudden = (weighted > limit) & moving
     turn = np.cumsum(~sudden)
     cuts = sudden & (np.bincount(turn, steps * sudden)[turn] > faintest)
     parts = np.split(np.arange(len(thumbnails)), np.flatnonzero(cuts) + 1)
@@ -93,25 +105,35 @@ def longest_stretch(clip: Clip) -> Stretch:
     if len(kept) < len(thumbnails):
         clip = _part_of(clip, kept, frozen, changed)
     # The header's spacing holds for one depth only, and does not say which.
-    if changed or _has_other_picture_at_an_end(thumbnails, kept, others):
+    if changed or _has_other_picture_at_an_end(contrasts, kept, others):
         clip = replace(clip, mm_per_pixel=None)
-    return Stretch(clip, kept, thumbnails[kept], changed)
+    return Stretch(clip, kept, thumbnails[kept], outline, changed)
 
 
-def _has_other_picture_at_an_end(thumbnails: np.ndarray, kept: np.ndarray, others: list[np.ndarray]) -> bool:
+def _has_other_picture_at_an_end(contrasts: np.ndarray, kept: np.ndarray, others: list[np.ndarray]) -> bool:
     """However brief. A blank frame lacks the contrast of the rest, and is none."""
-    contrasts = thumbnails.std(axis=1)
     usual = float(np.median(contrasts[kept]))
     return any(is_like(contrasts[at], usual) for run in others for at in run if not kept[0] < at < kept[-1])
 
 
-def _thumbnails(clip: Clip) -> np.ndarray:
+def _brisk(steps: np.ndarray) -> float:
+    """NumPy's percentile takes ten times as long."""
+    return float(np.interp(_BRISK / 100 * (len(steps) - 1), np.arange(len(steps)), np.sort(steps)))
+
+
+def _moving(steps: np.ndarray) -> np.ndarray:
+    return steps > max(_REPEATED * _brisk(steps), _FAINTEST_STEP)
+
+
+def _thumbnails(clip: Clip) -> tuple[np.ndarray, np.ndarray]:
+    """Of the sector's box, and its outline in them."""
     left, top = np.maximum(clip.sector.min(axis=0), 0).astype(int)
     right, bottom = clip.sector.max(axis=0).astype(int) + 1
-    size = (3 * _THUMBNAIL,) * 2
+    size = (3 * THUMBNAIL,) * 2
     strip = np.concatenate([cv2.resize(frame, size) for frame in clip.frames[:, top:bottom, left:right]])
     small = cv2.resize(strip, None, fx=1 / 3, fy=1 / 3, interpolation=cv2.INTER_AREA)
-    return small.reshape(len(clip.frames), -1).astype(np.float32)
+    outline = (clip.sector - [left, top] + 0.5) / [right - left, bottom - top] * THUMBNAIL - 0.5
+    return small.reshape(len(clip.frames), -1).astype(np.float32), outline
 
 
 def _frozen(moving: np.ndarray, longest: int) -> np.ndarray:

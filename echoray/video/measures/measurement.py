@@ -17,9 +17,12 @@ from echoray.video.measures.beats import (
     may_be_pause,
     smoothed,
 )
+from echoray.video.measures.categories import categories
 from echoray.video.measures.continuity import Stretch
+from echoray.video.measures.fragments import may_be_fragment
 from echoray.video.measures.rhythm import Rhythm, read_rhythm
 from echoray.video.measures.texture import erased_points
+from echoray.video.measures.zoom import zoomed_points
 from echoray.video.refusal import Withheld
 
 _SAMPLES_PER_BEAT = 5.5  # fewer, and the search could miss a beat
@@ -33,6 +36,7 @@ _WIDEST_DRIFT, _MOST_ERASED = 20, 15  # points
 _LOWEST_EF, _HIGHEST_EF = 8, 90
 _MOST_LOST = 0.25  # of the frames; where the model doubts more of them, the curve's turns may be its own
 _SUSPECT_EF = 30  # below this, the change could be the model's own
+_MISSED = 10  # points that a part of a beat may leave out of a normal EF; of a lower one, any number
 _SMALLEST_SHARE = 0.23  # of the sector's depth
 
 
@@ -98,11 +102,26 @@ def measure(stretch: Stretch, tracer: Tracer, search_fps: float | None) -> Steps
     measurement = _checked(strokes, read_rhythm(stretch, strokes), tracer, clip.sector)
     if may_be_pause(times, measurement.ef / 100, loop):
         raise Withheld("no_beat", "the clip is too short to tell a weak beat from a pause in filling")
-    typical = measurement.typical
-    erased = erased_points(clip.frames[list(typical)], tracer.contours[typical.ed])
+    curve = np.interp(np.arange(count), sampled, volumes)
+    return replace(measurement, unsteadiness=_left_open(stretch, tracer, measurement, curve, drifting))
+
+
+def _left_open(
+    stretch: Stretch, tracer: Tracer, measurement: Measurement, curve: np.ndarray, drifting: float
+) -> float:
+    """The points of EF that the pictures leave open. Raises `Withheld` if they are too many."""
+    typical, is_alone = measurement.typical, len(measurement.strokes) == 1
+    zoomed = zoomed_points(stretch, curve, typical, tracer, is_alone)
+    if zoomed > _WIDEST_DRIFT:
+        raise Withheld("picture_changes", "the whole picture grows or shrinks during the beat")
+    fragment = is_alone and may_be_fragment(stretch, curve, typical)
+    if fragment and "normal" not in categories(measurement.ef, measurement.ef, None):
+        raise Withheld("no_beat", "the clip may hold only a part of a stronger beat")
+    erased = erased_points(stretch.clip.frames[list(typical)], tracer.contours[typical.ed])
     if erased > _MOST_ERASED:
         raise Withheld("degraded", "compression or blur has erased the wall's texture, and so its motion")
-    return replace(measurement, unsteadiness=math.hypot(drifting, erased))
+    # The outline's drift and the picture's zoom are two sightings of one change.
+    return math.hypot(max(drifting, zoomed), erased, _MISSED * fragment)
 
 
 def _refine(tracer: Tracer, extremes: np.ndarray) -> Steps[list[Stroke]]:
