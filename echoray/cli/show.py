@@ -3,6 +3,7 @@
 import argparse
 import json
 import textwrap
+from functools import partial
 from typing import Any
 
 from echoray.cli.options import add_command, settings_from
@@ -31,6 +32,7 @@ def _show(args: argparse.Namespace) -> None:
     from echoray.video.decoding.formats import without_suffix
     from echoray.video.decoding.isolated import decode
     from echoray.video.drawing import animation
+    from echoray.video.drawing.measured import measured_frames, trace_measured
     from echoray.video.model import EfModel
 
     settings, source = settings_from(args), WithZips.of(Location.parse(args.video))
@@ -51,10 +53,14 @@ def _show(args: argparse.Namespace) -> None:
         error = UsageError if record.status == "failed" else JobError
         raise error(f"{source} has no EF to show ({record.reason}): {record.detail}")
     indices, fps = animation.shown_frames(clip, record, suffix)
-    frames = clip.frames[indices]
+    frames, measured = clip.frames[indices], measured_frames(clip, record)[indices]
     # Only an atrium that the row vouches for: one that the sector cuts off has no `la_contour`.
-    atria = model.trace(frames, chamber="la") if record.la_contour else None
-    pictures = animation.draw_frames(clip, record, indices, model.trace(frames), atria)
+    atria = (
+        trace_measured(partial(model.trace, chamber="la"), frames, measured) if record.la_contour else None
+    )
+    pictures = animation.draw_frames(
+        clip, record, indices, trace_measured(model.trace, frames, measured), atria
+    )
     dest.parent.make_dir()
     dest.write_bytes(animation.encode(pictures, fps, suffix))
     if args.json:

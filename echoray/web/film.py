@@ -1,7 +1,6 @@
 """A clip as a browser can play it: JPEG frames of the sector alone, with the contours in their pixels."""
 
 import base64
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,10 +8,9 @@ import simplejpeg
 
 from echoray.video.clip import Clip
 from echoray.video.contour import geometry, segments
+from echoray.video.drawing.measured import Trace, measured_frames, trace_measured
 from echoray.video.drawing.privacy import Screen
 from echoray.video.records import EfRecord
-
-Trace = Callable[[np.ndarray], np.ndarray]
 
 _MOST_FRAMES = 200  # around the measured beat
 # Mean distance from the scored contours, as a share of the ventricle's length, up to which a tracing is shown.
@@ -20,7 +18,7 @@ _SAME_TRACING = 0.04
 
 
 def film(clip: Clip, record: EfRecord, trace: Trace | None = None) -> dict[str, Any]:
-    """JSON for the player. `trace` is `EfModel.trace`, which adds a contour to every frame of an `ok` clip."""
+    """JSON for the player. `trace` is `EfModel.trace`, which adds a contour to each measured frame."""
     shown = _shown(clip, record)
     screen = Screen(clip)
     return {
@@ -30,6 +28,7 @@ def film(clip: Clip, record: EfRecord, trace: Trace | None = None) -> dict[str, 
         "height": clip.frames.shape[1],
         "frames": [_jpeg(screen[index]) for index in shown],
         "scored": {frame: contour.round(1).tolist() for frame, contour in _scored(clip, record).items()},
+        "unmeasured": np.flatnonzero(~measured_frames(clip, record)).tolist() if record.ed_contour else [],
         "atrium": record.la_contour and clip.from_file(np.array(record.la_contour)).round(1).tolist(),
         "walls": _marked_walls(record),
         "contours": moving_contours(clip, record, trace) if trace else None,
@@ -42,20 +41,22 @@ def picture(clip: Clip) -> str:
 
 
 def moving_contours(clip: Clip, record: EfRecord, trace: Trace) -> list[Any] | None:
-    """A contour for each frame of the film, unless this tracing is not the one that was scored.
+    """A contour or None for each frame of the film, unless this tracing is not the one that was scored.
 
     A row keeps only two contours, so the others are traced anew, perhaps by other weights.
     """
     scored, shown = _scored(clip, record), _shown(clip, record)
     if not scored:
         return None
-    contours = trace(clip.frames[shown.start : shown.stop])
+    part = slice(shown.start, shown.stop)
+    measured = measured_frames(clip, record)[part]
+    contours = trace_measured(trace, clip.frames[part], measured)
     for frame, contour in scored.items():
         apart = np.linalg.norm(contours[frame - shown.start] - contour, axis=1).mean()
         if not apart <= _SAME_TRACING * geometry.length(contour):
             return None
         contours[frame - shown.start] = contour
-    return contours.astype(float).round(1).tolist()
+    return [each.tolist() if kept else None for each, kept in zip(contours.round(1), measured, strict=True)]
 
 
 def _marked_walls(record: EfRecord) -> list[dict[str, Any]]:

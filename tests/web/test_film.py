@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -33,6 +35,15 @@ def test_a_film_of_any_length_holds_the_scored_beat(numbers):
         assert frame >= shown["first"]
         assert shown["contours"][frame - shown["first"]] == shown["scored"][frame]
         np.testing.assert_allclose(shown["scored"][frame], CONTOUR, atol=0.06)
+
+
+def test_frames_outside_the_measured_stretch_get_no_contour():
+    clip, record = scored(40, 12, 22)
+    frames = heart(size=48).frames(40, period=28)
+    frames[:8] = frames[:8, ::-1]
+    shown = film(replace(clip, frames=frames), record, tracing(0.2))
+    bare = [frame for frame, contour in enumerate(shown["contours"]) if contour is None]
+    assert bare == shown["unmeasured"] == list(range(8))
 
 
 def test_a_tracing_that_is_not_the_scored_one_is_left_out():

@@ -26,6 +26,7 @@ _WIDTH, _HEIGHT = 1040, 520  # the clip takes the left square
 _GIF_FPS = 25
 _GIF_SECONDS = 12  # a GIF is held whole in memory
 _SUBPIXEL_BITS = 4
+_FONT = cv2.FONT_HERSHEY_SIMPLEX, 0.45
 
 
 def shown_frames(clip: Clip, record: EfRecord, suffix: str) -> tuple[np.ndarray, float]:
@@ -41,7 +42,7 @@ def shown_frames(clip: Clip, record: EfRecord, suffix: str) -> tuple[np.ndarray,
 def draw_frames(
     clip: Clip, record: EfRecord, indices: np.ndarray, contours: np.ndarray, atria: np.ndarray | None
 ) -> Iterator[np.ndarray]:
-    """RGB pictures of an `ok` record. `contours` and `atria` have a row for each of `indices`."""
+    """RGB pictures of an `ok` record. `contours` and `atria` have a row for each of `indices`, or NaN."""
     page, cursors, (top, bottom) = _page(record, indices)
     screen = Screen(clip)
     shown = np.argwhere(screen.inside)[:, ::-1] if screen.inside.any() else clip.sector
@@ -54,14 +55,11 @@ def draw_frames(
     def placed(contour: np.ndarray) -> np.ndarray:
         return np.rint((contour * zoom + shift) * 2**_SUBPIXEL_BITS).astype(np.int32)
 
-    for place, (index, contour, cursor) in enumerate(zip(indices, contours, cursors, strict=True)):
-        grey = screen[index]
-        picture = page.copy()
-        picture[:, :_HEIGHT] = cv2.warpAffine(grey, placing, (_HEIGHT,) * 2, flags=cv2.INTER_CUBIC)[..., None]
+    def outline(picture: np.ndarray, place: int) -> None:
         if atria is not None:
             line = placed(atria[place])
             cv2.polylines(picture, [line], False, _rgb(ATRIUM_COLOUR), 2, cv2.LINE_AA, _SUBPIXEL_BITS)
-        points = placed(contour)
+        points = placed(contours[place])
         for segment, colour in enumerate(colours):
             line = points[segment_points(segment)]
             cv2.polylines(picture, [line], False, colour, 2, cv2.LINE_AA, _SUBPIXEL_BITS)
@@ -69,7 +67,17 @@ def draw_frames(
                 cv2.circle(
                     picture, end, 3 << _SUBPIXEL_BITS, (255, 255, 255), -1, cv2.LINE_AA, _SUBPIXEL_BITS
                 )
-        _name_walls(picture, record, contours.mean(axis=0) * zoom + shift)
+        _name_walls(picture, record, usual)
+
+    usual = np.nanmean(contours, axis=0) * zoom + shift
+    for place, (index, cursor) in enumerate(zip(indices, cursors, strict=True)):
+        grey = screen[index]
+        picture = page.copy()
+        picture[:, :_HEIGHT] = cv2.warpAffine(grey, placing, (_HEIGHT,) * 2, flags=cv2.INTER_CUBIC)[..., None]
+        if np.isnan(contours[place]).any():
+            _write(picture, "not measured", 10, 20)
+        else:
+            outline(picture, place)
         cv2.line(picture, (cursor, top), (cursor, bottom), (0, 0, 0), 2)
         yield picture
 
@@ -120,12 +128,18 @@ def _name_walls(picture: np.ndarray, record: EfRecord, contour: np.ndarray) -> N
     names = segments_in({attribute.name for attribute in record.attributes})
     for segment in (1, len(names) - 2):
         wall, (x, y) = names[segment].partition("_")[2], contour[segment_points(segment)].mean(axis=0)
-        (width, _), _ = cv2.getTextSize(wall, cv2.FONT_HERSHEY_SIMPLEX, 0.45, 1)
+        width = _text_width(wall)
         left = np.clip(x + 22 if x > contour[:, 0].mean() else x - 22 - width, 2, _HEIGHT - width - 2)
-        picture[round(y) - 13 : round(y) + 5, round(left) - 2 : round(left) + width + 2] //= 3
-        cv2.putText(
-            picture, wall, (round(left), round(y)), cv2.FONT_HERSHEY_SIMPLEX, 0.45, (255,) * 3, 1, cv2.LINE_AA
-        )
+        _write(picture, wall, round(left), round(y))
+
+
+def _write(picture: np.ndarray, text: str, left: int, baseline: int) -> None:
+    picture[baseline - 13 : baseline + 5, left - 2 : left + _text_width(text) + 2] //= 3
+    cv2.putText(picture, text, (left, baseline), *_FONT, (255,) * 3, 1, cv2.LINE_AA)
+
+
+def _text_width(text: str) -> int:
+    return cv2.getTextSize(text, *_FONT, 1)[0][0]
 
 
 def _rgb(colour: str) -> list[float]:
@@ -137,6 +151,8 @@ def _page(record: EfRecord, indices: np.ndarray) -> tuple[np.ndarray, list[int],
     figure = Figure(figsize=(_WIDTH / 100, _HEIGHT / 100), dpi=100)
     plot = figure.add_axes((0.57, 0.58, 0.41, 0.34))
     plot_volumes(plot, record)
+    left, right = plot.get_xlim()
+    plot.set_xlim(min(left, indices[0]), max(right, indices[-1]))
     legend = [Patch(color=colour, label=label.replace("_", " ")) for label, colour in COLOURS.items()]
     legend += [Patch(color=ATRIUM_COLOUR, label="atrium")] if record.la_contour else []
     figure.legend(

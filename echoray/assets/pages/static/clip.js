@@ -146,8 +146,9 @@ export class Player {
     const frame = film.first + this.#index;
     const pen = canvas.getContext("2d");
     pen.drawImage(this.#images[this.#index], 0, 0, canvas.width, canvas.height);
+    const unmeasured = film.unmeasured.includes(frame);
     const outline = (points, colour, dashes = []) => {
-      if (!points || !this.#outlined) return;
+      if (!points || !this.#outlined || unmeasured) return;
       const zoom = canvas.width / film.width;
       pen.beginPath();
       for (const [x, y] of points) pen.lineTo((x + 0.5) * zoom, (y + 0.5) * zoom);
@@ -163,7 +164,7 @@ export class Player {
     for (const { start, stop, colour } of film.walls) outline(contour?.slice(start, stop), colour);
 
     const name = !this.#playing && { [record.ed_frame]: " · end-diastole", [record.es_frame]: " · end-systole" }[frame];
-    this.#caption.textContent = `Frame ${frame}${name || ""}`;
+    this.#caption.textContent = `Frame ${frame}${unmeasured ? " · not measured" : name || ""}`;
     this.#slider.value = this.#index;
     this.#cursor?.(frame);
     for (const [name, pressed] of [[" ", this.#playing], ["h", this.#slow], ["c", this.#outlined]]) {
