@@ -49,7 +49,7 @@ def impressions_pipeline(settings: Settings) -> Pipeline:
         # The next batch enters the engine while the last one's longest texts finish.
         gpu_batches_at_once=2,
         cpu_worker_bytes=(1 if settings.summarize.is_served else 3) * 2**30,
-        seconds_each=0.4,
+        seconds_each=0.1,
         for_cluster=with_texts,
         labels=Labels(updated=_relabelled),
         made_with=named_settings(map=settings.map, summarize=settings.summarize),
