@@ -18,6 +18,9 @@ Valve    Pre-op    Post-op¶MR    severe    trace => MV/leak/severe<; MV/leak/tr
 Large pericardial effusion pre-drainage, trivial post-drainage. => pericardium/effusion/severe<
 Pre-op: severe TR, mild AR. Post-op: no effusion. => TV/leak/severe?; AV/leak/mild; pericardium/effusion/none
 Pre-op: severe TR. Post-op: severe TR. => TV/leak/severe; TV/leak/severe
+On induction: severe MR. On chest closure: mild MR. => MV/leak/severe<; MV/leak/mild
+Severe MR. At the end of the case there is mild MR. => MV/leak/severe<; MV/leak/mild
+Moderate AR, which decreased to trace. => AV/leak/moderate<
 Pre-op: severe MR. => MV/leak/severe
 Exercise echo. Pre: mild MR. Post: severe MR. => MV/leak/mild; MV/leak/severe
 """
@@ -93,6 +96,15 @@ In a patient with severe AS, mild MR. => AV/stenosis/severe; MV/leak/mild
 F/u pericardial effusion. =>
 Mitral stenosis, chest pain. There is no mitral stenosis. => MV/stenosis/present?; MV/stenosis/none
 Echo has limited sensitivity for PFO, vegetation and thrombus, but mild MR is seen. => MV/leak/mild
+The probability of pulmonary hypertension is low. =>
+Small ASD, VSD and PDA may be missed. => IAS/shunt/present?
+A bicuspid valve is neither confirmed nor excluded. => AV/morphology/present?
+Images are insufficient for the diagnosis of noncompaction. =>
+Velocities are below those of significant stenosis. => valves/stenosis/present?
+The findings are those of tamponade. => pericardium/tamponade/present
+The AR is no longer severe. =>
+Grade 0 diastolic dysfunction. =>
+There is XX aortic stenosis. =>
 An apical mass vs.¶thrombus. => LV/mass/present?; LV/thrombus/present?
 """
 

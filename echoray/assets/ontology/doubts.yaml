@@ -37,6 +37,7 @@ word_lists:
     false (appearance|impression) of, pseudo
   hedge: possible, possibly, probable, probably, likely, questionable, suspected, suspicion, concern, concerning,
     worrisome, equivocal, presumed, differential, query, perhaps, may, might, could, impression of, appearance of a
+  lowered to: "[comma] [which] [was|has|has been] (reduced|lowered|downgraded|decreased|improved|fell|regressed) to"
   no answer: no, none, nil, absent, negative, false, n, 0, n / a, na, unknown, pending, not (seen|present|applicable|assessed|evaluated|done)
   intended: planned, scheduled, considered, contemplated, proposed, offered, discussed, declined, refused, deferred, cancelled, canceled,
     postponed, awaited, feasible, possible, unlikely, pending, needed, required, anticipated
@@ -46,6 +47,7 @@ doubts:
   answered no:
     why: it is a form's question, and the answer does not assert it
     makes: unmapped
+    before: grade 0, (xx|xxx|xxxx)
     after: "[mark] @no_answer stop, mark n / a, mark no ... mark, [grade|severity] bracket ... ... mark @no_answer stop"
   not implanted:
     why: the implant is only spoken of
@@ -118,9 +120,16 @@ doubts:
     makes: historical
     aspects: regurgitation, stenosis, effusion
     values: severe, moderate to severe
-    after: "[comma|which] [was|has been] (reduced|lowered|downgraded) to (none|trace|trivial|mild|moderate),
+    after: "@lowered_to (none|trace|trivial|mild|moderate),
       (pre|before) [the] (@procedure|op) [comma] [and|but] (none|trace|trivial|mild|small|moderate)"
     unless: rest, valsalva, exercise, stress
+  since improved further:
+    why: it is the grade that a treatment has lowered
+    makes: historical
+    aspects: regurgitation, stenosis, effusion
+    values: moderate
+    after: "@lowered_to (none|trace|trivial|mild)"
+    unless: rest, valsalva, exercise, stress, mild to moderate
   long ago:
     why: it is called remote
     makes: historical
@@ -192,6 +201,22 @@ doubts:
     aspects: effusion
     values: present
     after: "[comma] [which|that] [is] [most] (@hedge|consistent with|representing|represents|due to|from) ... fat"
+  improbable:
+    why: it is called improbable
+    makes: unmapped
+    after: "[probability|likelihood] [is|mark] (low|improbable) stop"
+    unless: pressure, function, ejection, velocity, gradient, flow, strain, output, volume
+  yardstick:
+    why: it is only what the study is measured against
+    makes: uncertain
+    before: (than|below|under|unlike) [the] (expected|anticipated|required|needed|threshold|cutoff|those|that) (for|of|in|with)
+      [a|an|significant]
+  neither way:
+    why: the sentence takes it back, or leaves it open
+    makes: uncertain
+    after: "[valve] (is|was) neither confirmed, ... ... (may|might|can|could) be (missed|overlooked)"
+    before: not (true|the case|correct) that [there is|there are|there was] [a|an|any]
+    unless: but, is seen, there is (mild|moderate|severe|trace)
   only a risk:
     why: it is what might come about
     makes: unmapped
@@ -202,7 +227,7 @@ doubts:
     makes: unmapped
     along_lists: true
     values: present, decreased, increased
-    before: (limited|insensitive|sensitive|sensitivity|inadequate|suboptimal|nondiagnostic) for [a|an|the|small]
+    before: (limited|insensitive|sensitive|sensitivity|inadequate|insufficient|suboptimal|nondiagnostic) for [[the] diagnosis of] [a|an|the|small]
       [left atrial appendage|left atrial|left ventricular|valvular],
       (mask|masking|obscure|obscuring|hide|conceal|miss) [a|an|any] [small|mitral|aortic|tricuspid|pulmonic] [valve],
       (limit|limiting|limited|preclude|precluding|prevent|hamper|hinder|to) [the|accurate|adequate|reliable] (assess|estimate|assessment|evaluation|detection|estimation) [of]

@@ -251,6 +251,7 @@ rewrites:
   (up|down) from <number>: rose from
   icd (9|10|11|code|codes) [cm|code]: evaluate for
   (thrombus|clot) free (in|within): mobile $1 $2
+  no longer (mild|moderate|severe|critical|mildly|moderately|severely): not $1
   # Slips of dictation.
   (micro|mistral) (valve|regurgitation|stenosis|insufficiency|annular|leaflet|inflow): mitral $2
   (pericardial|pleural) (fusion|infusion|diffusion): $1 effusion
@@ -412,7 +413,7 @@ fillers: a, an, the, its, it, this, these, those, their, both, all, any, some, e
   standpoint, regard, regarding, respect, terms, multilobulated, bright, calculate, reaching, reach,
   (development|onset) of, (pre|post) (drainage|pericardiocentesis|tap),
   (collection|accumulation|quantity|burden|layer|pocket|deposit|focus|foci|zone|element) of,
-  convincing, developed, initial, certain, tested, doing, fibrous, coarse, induced, inducible, concomitant, assumed, simple, body of, vessel, extracardiac, physiology, process, presence, supportive structure, supporting structure, (stress|exercise|dobutamine) [stress] (echocardiography|test|testing),
+  iatrogenic, convincing, developed, initial, certain, tested, doing, fibrous, coarse, induced, inducible, concomitant, assumed, simple, body of, vessel, extracardiac, physiology, process, presence, supportive structure, supporting structure, (stress|exercise|dobutamine) [stress] (echocardiography|test|testing),
   either, attached, increased echogenicity, intraluminal, together, separate, of concern, from their respective ventricles, permanent, temporary, transvenous, dual chamber, delicate, endocardium, endocardial (border|surface), formed, reportedly, low flow state, prior to, hemodynamically, clinically, predominantly, mainly, mostly, especially, particularly, "'"
 
 # Ordinary words, one slip away from a term, that are never taken for a typo of it.

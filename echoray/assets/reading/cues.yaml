@@ -135,10 +135,11 @@ text:
   # One that is `plain` names no treatment, and does not count in a `stress test`.
   stage: |
     \b(?:pre|post|before|prior to|after|following)[- ]?(?:(?:the|a|first|second|third|final|one|two|three|valve|mitral|aortic|tricuspid|device|balloon|separation from|weaning from|cardiopulmonary) ){0,3}(?:op(?:erati\w+)?|surg\w+|bypass|cpb|pump|procedur\w+|interventi\w+|treatment|repair|replacement|implant\w*|deploy\w*|\w*clip\w*|teer|tav[ri]|[am]vr|closure|\w+plasty|\w+otomy|\w+ectomy|\w*centesis|drainage)\b(?: (?!diagnos)[\w-]+){0,4}?[ *)]*(?:[:,]|- |\r?\n|(?= th(?:e|ere) ))
+    \b(?:(?:on|at|after) (?:induction|chest closure|sternal closure)|off (?:bypass|cpb|pump)|at the (?:end|conclusion) of the (?:case|procedure|operation))\b
     (?P<plain>\b(?:pre|post|before|after|afterwards?)(?: ?[:,]|[ \r]*\n)|\b(?:(?:at )?baseline|final(?! (?:impression|diagnos|report|assess|interpret|conclu)))(?: \w+){0,2}:)
   # The stages that come before it.
   before: |
-    pre|before|prior|(?:at )?baseline
+    pre|before|prior|(?:at )?baseline|\w+ induction
   stress test: |
     stress|exercise|dobutamine|treadmill|valsalva
   # A value and an aspect that the treatment may have been for, if the report does not speak of them again.
@@ -159,7 +160,7 @@ text:
 
 # Every match of `earlier state` holds one of these, and so does every `stage` after a treatment.
 earlier stems: pre-, pre op, preop, preproc, pretreat, prechemo, before, prior to, admission, presentation, at diagnosis, nadir,
-  post, after, following, final
+  post, after, following, final, l closure, t closure, off , of the case, of the procedure, of the operation
 
 # Every match of `correction` and `error` holds one of these, which are quicker to look for.
 correction stems: correct, errat, amend, revis, actually, sorry, rather, review, should, h that, e that, error, disregard, erroneous,

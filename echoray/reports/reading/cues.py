@@ -70,7 +70,7 @@ def may_correct(text: str) -> bool:
 
 
 def may_look_back(text: str) -> bool:
-    return any(map(text.lower().__contains__, _EARLIER_STEMS))
+    return any(map(text.lower().replace("poster", "").__contains__, _EARLIER_STEMS))
 
 
 def is_denied(words: str, start: int, end: int) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -25,7 +26,7 @@ _TITLE_BEFORE = re.compile(r"\bM(?:r|rs|s|iss)\.? (?:[A-Z]\w+ )?$")
 _GRADED_NOUN = re.compile(r"(?:mild|moderate|severe|marked) \w+", re.I)
 _PREPOSITION = re.compile(r" (?:of|in|for|from|by) ")
 _PLACEHOLDER = re.compile(r"(?:\*{3}|_{3}) $")
-_NEAR = 120
+_NEAR, _FAR = 120, 400
 _KEPT_SENTENCES = 8192
 
 DENIED = Objection("denied", "a negation reaches it, which the grammar did not follow", "unmapped")
@@ -72,12 +73,11 @@ class SecondOpinion:
         ]
         self._along_lists = {name for name, doubt in ontology.doubts.items() if doubt.along_lists}
         # Most findings are near none of these, which one search of each kind shows.
-        self._any_before = self._compile(
-            [each for doubt in ontology.doubts.values() for each in doubt.before], "(?:{})$"
+        doubts = ontology.doubts.values()
+        self._cued_before = _remembering(
+            self._compile([each for d in doubts for each in d.before], "(?:{})$")
         )
-        self._any_after = self._compile(
-            [each for doubt in ontology.doubts.values() for each in doubt.after], "{}"
-        )
+        self._cued_after = _remembering(self._compile([each for d in doubts for each in d.after], "^(?:{})"))
         self._words = lru_cache(16)(self._words_of)
         self._by_words = lru_cache(_KEPT_SENTENCES)(self._rule_for)
 
@@ -128,23 +128,17 @@ class SecondOpinion:
             return DENIED
         text = words.text
         opening = max(text.rfind(" ;", 0, start), start - _NEAR, 0)
-        starts = {start, name_start} - {opening}
-
-        def is_near(before: re.Pattern[str] | None, after: re.Pattern[str] | None) -> bool:
-            if before and any(before.search(text, opening, at) for at in starts):
-                return True
-            return bool(
-                after and (after.match(text, end) or (name_end != end and after.match(text, name_end)))
-            )
-
-        if not is_near(self._any_before, self._any_after):
+        leading = {text[opening:start], text[opening:name_start]}
+        trailing = {text[end : end + _FAR], text[name_end : name_end + _FAR]}
+        if not (any(map(self._cued_before, leading)) or any(map(self._cued_after, trailing))):
             return None
         for name, doubt, before, after, unless, unless_before in self._rules:
             applies = aspect in doubt.aspects if doubt.aspects else aspect not in IMPLANTS
             applies &= value in (doubt.values or [value])
-            if not (applies and is_near(before, after)) or (
-                unless_before and unless_before.search(text, opening, end)
-            ):
+            is_near = applies and (
+                (before and any(map(before.search, leading))) or (after and any(map(after.match, trailing)))
+            )
+            if not is_near or (unless_before and unless_before.search(text, opening, end)):
                 continue
             if not (unless and unless.search(text[opening : end + _NEAR].partition(" ; ")[0])):
                 return Objection(name, doubt.why, doubt.makes)
@@ -191,6 +185,11 @@ class SecondOpinion:
             else:
                 pieces += (" " + re.escape(word) for word in self._lexicon.words(piece, 0, len(piece))[0])
         return "".join(pieces)
+
+
+def _remembering(pattern: re.Pattern[str] | None) -> Callable[[str], bool]:
+    """Sentences differ far more than the few words on either side of a finding do."""
+    return lru_cache(_KEPT_SENTENCES)(lambda words: bool(pattern and pattern.search(words)))
 
 
 def _bears_on(sentence: str, frame: Frame, word: Item, finding: Finding) -> bool:
