@@ -1,21 +1,30 @@
 """A running server, requests for it, and clients that send them."""
 
 import asyncio
+import collections
 import contextlib
+import functools
 import json
 import subprocess
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import cycle, islice
 from typing import Any, NamedTuple
 
-import aiohttp
+import httptools
 import httpx
 import psutil
+import uvloop
 from prometheus_client.parser import text_string_to_metric_families
 
 from echoray.synthetic.reports import synthetic_report
 from echoray.synthetic.videos import SyntheticVideo, encode_avi
+
+# By a part of the command line; the first that matches counts.
+ROLES = {"decoding.sandbox": "decoders", "ServeReplica": "replicas", "ProxyActor": "HTTP", "": "Ray"}
+DISTINCT_VIDEOS = 16  # they are slow to draw, and nothing is cached between them
+_PIECE = 2**20
 
 
 @dataclass(frozen=True)
@@ -36,8 +45,14 @@ class Server:
     def replicas(self, model: str) -> list[psutil.Process]:
         return self.processes(f"-{model}:{model}")
 
-    def cpu_seconds(self) -> float:
-        return sum(sum(process.cpu_times()[:2]) for process in self.processes())
+    def cpu_seconds(self) -> collections.Counter[str]:
+        """By role. Serve's router runs in the process that speaks HTTP."""
+        seconds, counted = collections.Counter(HTTP=sum(self.process.cpu_times()[:2])), {self.process}
+        for title, role in ROLES.items():
+            found = set(self.processes(title)) - counted
+            seconds[role] += sum(sum(process.cpu_times()[:2]) for process in found)
+            counted |= found
+        return seconds
 
     def metric(self, name: str, **labels: str) -> float:
         families = text_string_to_metric_families(httpx.get(f"{self.url}/metrics", timeout=60).text)
@@ -75,58 +90,99 @@ class Request(NamedTuple):
 class Reply(NamedTuple):
     request: Request
     status: int
-    seconds: float
+    sent: float
+    answered: float
     body: bytes
-    retry_after: str | None
+    retry_after: bytes | None
+
+    @property
+    def seconds(self) -> float:
+        return self.answered - self.sent
 
 
-def requests_for(endpoint: str, count: int, videos: int = 16) -> list[Request]:
-    """Every report differs, so that no cache helps. Videos, which are slow to draw, come round again."""
-    texts = [synthetic_report(7, index).text for index in range(count)]
+def reports(count: int) -> list[str]:
+    """Every one differs, so that no cache of whole reports helps."""
+    return [synthetic_report(7, index).text for index in range(count)]
+
+
+@functools.cache
+def video(index: int) -> bytes:
+    return encode_avi(SyntheticVideo.random(7, index).pixels())
+
+
+def requests_for(endpoint: str, count: int) -> list[Request]:
     if endpoint in ("findings", "impressions"):
-        return [Request.of(endpoint, json={"text": text}) for text in texts]
-    clips = [encode_avi(SyntheticVideo.random(7, index).pixels()) for index in range(min(count, videos))]
-    return [
-        Request.of(
-            endpoint,
-            files={"file": ("clip.avi", clips[index % len(clips)])},
-            data={"text": text} if endpoint == "studies" else None,
+        return [Request.of(endpoint, json={"text": text}) for text in reports(count)]
+    uploads = [{"file": ("clip.avi", video(index))} for index in range(min(count, DISTINCT_VIDEOS))]
+    if endpoint == "ef":
+        return list(islice(cycle(Request.of(endpoint, files=upload) for upload in uploads), count))
+    pairs = zip(cycle(uploads), reports(count))
+    return [Request.of(endpoint, files=upload, data={"text": text}) for upload, text in pairs]
+
+
+class _Answer:
+    """What `httptools` has parsed so far."""
+
+    def __init__(self) -> None:
+        self.headers: dict[bytes, bytes] = {}
+        self.body, self.is_whole = b"", False
+
+    def on_header(self, name: bytes, value: bytes) -> None:
+        self.headers[name.lower()] = value
+
+    def on_body(self, body: bytes) -> None:
+        self.body += body
+
+    def on_message_complete(self) -> None:
+        self.is_whole = True
+
+
+class Client:
+    """HTTP on bare streams: a client library would take a tenth of the cores from a fast endpoint."""
+
+    def __init__(self, url: str) -> None:
+        self._url = httpx.URL(url)
+        self._idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = []
+
+    async def send(self, request: Request) -> Reply:
+        sent = time.perf_counter()
+        reader, writer = (
+            self._idle.pop() if self._idle else await asyncio.open_connection(self._url.host, self._url.port)
         )
-        for index, text in enumerate(texts)
-    ]
+        head = (
+            f"POST {request.path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: {request.media_type}\r\n"
+            f"Content-Length: {len(request.body)}\r\n\r\n"
+        )
+        body = memoryview(request.body)
+        writer.writelines([head.encode(), body[:_PIECE]])
+        for start in range(_PIECE, len(body), _PIECE):
+            await writer.drain()
+            writer.write(body[start : start + _PIECE])
+        parser = httptools.HttpResponseParser(answer := _Answer())
+        while not answer.is_whole:
+            if not (data := await reader.read(_PIECE)):
+                raise ConnectionError("the server hung up")
+            parser.feed_data(data)
+        self._idle.append((reader, writer))
+        status, retry_after = parser.get_status_code(), answer.headers.get(b"retry-after")
+        return Reply(request, status, sent, time.perf_counter(), answer.body, retry_after)
 
-
-def connect(url: str) -> aiohttp.ClientSession:
-    unlimited = aiohttp.TCPConnector(limit=0)
-    return aiohttp.ClientSession(url, connector=unlimited, timeout=aiohttp.ClientTimeout(total=900))
-
-
-async def send(session: aiohttp.ClientSession, request: Request) -> Reply:
-    async def pieces() -> Any:
-        # In one piece, the client would first copy all of a large body into its socket's buffer.
-        for start in range(0, len(request.body), 2**20):
-            yield request.body[start : start + 2**20]
-
-    headers = {"Content-Type": request.media_type, "Content-Length": str(len(request.body))}
-    data = request.body if len(request.body) <= 2**20 else pieces()
-    started = time.perf_counter()
-    async with session.post(request.path, data=data, headers=headers) as response:
-        body = await response.read()
-    seconds = time.perf_counter() - started
-    return Reply(request, response.status, seconds, body, response.headers.get("Retry-After"))
+    def close(self) -> None:
+        for _, writer in self._idle:
+            writer.close()
 
 
 def closed_loop(url: str, requests: Iterable[Request], clients: int) -> list[Reply]:
-    """Each client sends the next request as soon as it has its last answer."""
+    """Each client sends the next request as soon as it has its last answer. Replies are in order of time."""
     remaining, replies = iter(requests), []
 
-    async def client(session: aiohttp.ClientSession) -> None:
-        for request in remaining:
-            replies.append(await send(session, request))
+    async def work() -> None:
+        with contextlib.closing(Client(url)) as client:
+            for request in remaining:
+                replies.append(await client.send(request))
 
     async def run() -> None:
-        async with connect(url) as session:
-            await asyncio.gather(*(client(session) for _ in range(clients)))
+        await asyncio.gather(*(work() for _ in range(clients)))
 
-    asyncio.run(run())
+    uvloop.run(run())
     return replies

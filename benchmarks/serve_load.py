@@ -15,7 +15,7 @@ import numpy as np
 import psutil
 
 from benchmarks.harness import ECHORAY, machine, table
-from benchmarks.serve_client import Reply, Request, Server, closed_loop, connect, requests_for, running, send
+from benchmarks.serve_client import Client, Reply, Request, Server, closed_loop, requests_for, running
 
 CLIENTS = 32
 DOWNSCALE_SECONDS = 5
@@ -51,13 +51,13 @@ def memory_samples(server: Server, every: float) -> Iterator[list[float]]:
 
 async def open_loop(url: str, requests: list[Request], rate: float, seconds: float) -> list[Reply]:
     """Requests arrive at `rate`, whether or not the earlier ones have been answered."""
-    async with connect(url) as session:
+    with contextlib.closing(Client(url)) as client:
         started, calls = time.perf_counter(), []
         for index, request in enumerate(itertools.cycle(requests)):
             if (now := time.perf_counter() - started) > seconds:
                 break
             await asyncio.sleep(index / rate - now)
-            calls.append(asyncio.create_task(send(session, request)))
+            calls.append(asyncio.create_task(client.send(request)))
         return await asyncio.gather(*calls)
 
 
