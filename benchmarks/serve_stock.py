@@ -54,7 +54,7 @@ class Stock:
 def main(replicas: dict[str, int]) -> None:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    os.environ.update(THROUGHPUT | os.environ)
+    os.environ.update(THROUGHPUT, no_grpc_proxy="127.0.0.1")
     with ray_session():
         from ray import serve
 

@@ -35,6 +35,8 @@ NAMES = {
     "train_running": "ray.train.v2._internal.execution.controller.state:RunningState",
     "replica_port": "ray.serve._private.replica:add_port_to_grpc_server",
     "serve_client": "ray.serve.context:_get_global_client",
+    "by_reference": "ray.serve._private.handle_options:DynamicHandleOptions._by_reference",
+    "running_replicas": "ray.serve._private.controller:ServeController._all_running_replicas",
 }
 
 
@@ -198,6 +200,21 @@ def keep_replica_on_loopback() -> None:
     if ray.util.get_node_ip_address() == "127.0.0.1":
         add_port = private("replica_port")
         _patched("replica_port", lambda server, _everywhere: add_port(server, "127.0.0.1:0")).start()
+
+
+def over_grpc(handle: Any) -> Any:
+    """The deployment's handle with calls that go straight to a replica's port, and not through Ray's core."""
+    private("by_reference")
+    return handle.options(_by_reference=False)
+
+
+def running_replicas() -> dict[tuple[str, str], int]:
+    """By application and deployment. `serve.status()` rebuilds every deployment's settings to tell this."""
+    import ray
+
+    private("running_replicas")
+    found = ray.get(private("serve_client")()._controller._all_running_replicas.remote())
+    return {(deployment.app_name, deployment.name): len(replicas) for deployment, replicas in found.items()}
 
 
 def serve_host() -> str:

@@ -12,6 +12,7 @@ from ray import serve
 from ray.exceptions import RayError
 from ray.serve.exceptions import RayServeException
 
+from echoray.pipelines.internals import over_grpc, running_replicas
 from echoray.serve_apps.messages import Answer, Question
 from echoray.serve_apps.metrics import Metrics
 from echoray.serve_apps.problems import Refused
@@ -20,6 +21,8 @@ from echoray.serve_apps.sizing import Plan
 _POLL_SECONDS = 1
 # A second try may reach the dead replica before Serve has noticed. More would spread an input that kills.
 _TRIES = 3
+# Up to this size a call over gRPC costs less than one through Ray's object store, and its copies are harmless.
+_DIRECT_BYTES = 2**21
 _TOO_SLOW = "took too long to answer; the limit is the setting serve.timeout_seconds"
 
 _Entry = tuple[Question, asyncio.Future[Answer]]
@@ -28,13 +31,18 @@ _Entry = tuple[Question, asyncio.Future[Answer]]
 class ModelClient:
     """Use it from one event loop."""
 
-    def __init__(self, plan: Plan, handle: Any, timeout_seconds: float, metrics: Metrics) -> None:
+    def __init__(
+        self, plan: Plan, handle: Any, timeout_seconds: float, metrics: Metrics, is_local: bool = False
+    ) -> None:
         self.plan, self.handle = plan, handle
         self.replicas = 0
         self.has_started = False
         self.failure: str | None = None
         self.pending = 0  # requests that were admitted for this model
-        self._answer = handle.options(method_name="answer")
+        # Only a stream tells Serve's router at once how busy its replica is.
+        self._answer = handle.options(method_name="answer", stream=True)
+        # Between machines, Ray's core notices a lost one much sooner than gRPC does.
+        self._answer_small = over_grpc(self._answer) if is_local else self._answer
         self._timeout_seconds, self._metrics = timeout_seconds, metrics
         self._waiting: deque[_Entry] = deque()
         self._calls: dict[asyncio.Task[None], list[_Entry]] = {}
@@ -118,19 +126,24 @@ class ModelClient:
             return await self._call_once(questions)
 
     async def _call_once(self, questions: list[Question]) -> list[Answer]:
-        response = self._answer.remote(questions)
+        is_small = sum(len(question.content) for question in questions) <= _DIRECT_BYTES
+        response = (self._answer_small if is_small else self._answer).remote(questions)
         try:
-            return await response
+            (answers,) = [each async for each in response]
         except asyncio.CancelledError:
             response.cancel()
             raise
+        return answers
 
 
 class Fleet:
-    def __init__(self, plans: Sequence[Plan], handles: Sequence[Any], timeout_seconds: float) -> None:
+    def __init__(
+        self, plans: Sequence[Plan], handles: Sequence[Any], timeout_seconds: float, is_local: bool = False
+    ) -> None:
+        """`is_local`: the replicas are on this machine, and gRPC reaches them with no proxy."""
         self.metrics = Metrics()
         self.models: dict[str, ModelClient] = {
-            plan.name: ModelClient(plan, handle, timeout_seconds, self.metrics)
+            plan.name: ModelClient(plan, handle, timeout_seconds, self.metrics, is_local)
             for plan, handle in zip(plans, handles, strict=True)
         }
 
@@ -157,14 +170,19 @@ class Fleet:
             watcher.join(5)
 
     def _refresh(self) -> None:
-        try:
-            applications = serve.status().applications
-        except (RayError, RayServeException):
-            return  # replicas go on answering while Serve's controller restarts
+        # Replicas go on answering while Serve's controller restarts.
+        with contextlib.suppress(RayError, RayServeException):
+            running = running_replicas()
+            for name, model in self.models.items():
+                model.replicas = running.get((model.handle.app_name, name), 0)
+                model.has_started |= model.replicas > 0
+            if not self.is_ready:
+                self._note_failures()
+
+    def _note_failures(self) -> None:
+        applications = serve.status().applications
         for name, model in self.models.items():
             application = applications.get(model.handle.app_name)
-            deployment = application.deployments.get(name) if application else None
-            model.replicas = deployment.replica_states.get("RUNNING", 0) if deployment else 0
-            model.has_started |= model.replicas > 0
             if application and application.status == "DEPLOY_FAILED":
+                deployment = application.deployments.get(name)
                 model.failure = (deployment and deployment.message) or application.message

@@ -13,6 +13,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
+from unittest import mock
 
 import uvicorn
 
@@ -27,6 +28,12 @@ if TYPE_CHECKING:
 
 _REMINDER_SECONDS = 60
 _DRAIN_SECONDS = 20
+_PRIVATE_SERVE = {
+    # Serve's processes would wake ten times a second, partly for metrics that a private Ray does not collect.
+    "RAY_SERVE_CONTROL_LOOP_INTERVAL_S": "0.5",
+    "RAY_SERVE_METRICS_EXPORT_INTERVAL_MS": "60000",
+    "no_grpc_proxy": "127.0.0.1",  # gRPC would send even these calls to a site's `http_proxy`
+}
 
 
 def serve_until_stopped(settings: Settings, address: str | None, on_ready: Callable[[str], None]) -> None:
@@ -38,6 +45,7 @@ def serve_until_stopped(settings: Settings, address: str | None, on_ready: Calla
         print(f"Loading {', '.join(settings.serve.served)}", file=sys.stderr)
         with (
             _muted_serve(),
+            mock.patch.dict(os.environ, {} if address else _PRIVATE_SERVE),
             ray_session(address, settings.runner.cpus),
             _deployed(settings, address, port) as fleet,
         ):
@@ -106,7 +114,7 @@ def _deployed(settings: Settings, address: str | None, port: int) -> Iterator["F
     ]
     try:
         handles = serve.run_many(targets, wait_for_applications_running=False)
-        yield Fleet(plans, handles, settings.serve.timeout_seconds)
+        yield Fleet(plans, handles, settings.serve.timeout_seconds, is_local=not address)
     finally:
         if address:  # a private Ray ends with this process
             for target in targets:

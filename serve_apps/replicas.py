@@ -2,6 +2,9 @@
 
 import asyncio
 import json
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from ray import serve
@@ -11,47 +14,34 @@ from echoray.llm.vllm_engine import MEMORY_SHARE
 from echoray.pipelines.internals import keep_replica_on_loopback
 from echoray.pipelines.pipeline import ModelStage
 from echoray.reports.report import Report
+from echoray.results.garbage import collection_paused
 from echoray.results.records import Record
 from echoray.serve_apps.messages import Answer, Question
 from echoray.serve_apps.sizing import Plan, pipeline_of
 from echoray.settings import Settings
 from echoray.video.clip import Clip, Video
 from echoray.video.decoding.formats import without_suffix
-from echoray.video.decoding.reader import read_upload
+from echoray.video.decoding.isolated import decode
 from echoray.video.decoding.sandbox import Sandbox
-from echoray.video.refusal import Failed
+from echoray.video.preview_gate import PreviewGate
 from echoray.web.film import film
 
 # An access log would cost as much as mapping a report, and the gateway's metrics count every request.
 LOGGING = {"enable_access_log": False, "log_level": "WARNING"}
 
 
-class ReportReplica:
+class Replica(ABC):
     def __init__(self, settings: Settings, plan: Plan) -> None:
         keep_replica_on_loopback()
         self._stage = ModelStage(pipeline_of(plan.name, settings), plan.hardware)
         self._model: Any = self._stage.load()
         self._lost: Exception | None = None
-        # No waiting for company: a batch is whatever arrived while the last one ran.
-        batched = serve.batch(
-            max_batch_size=plan.calls_per_batch,
-            batch_wait_timeout_s=0,
-            max_concurrent_batches=plan.batches_at_once,
-        )
 
-        async def score_batch(calls: list[list[Any]]) -> list[tuple[list[Record], int]]:
-            inputs = [item for call in calls for item in call]
-            records = iter(await asyncio.to_thread(self._score, inputs))
-            return [([next(records) for _ in call], len(inputs)) for call in calls]
+    async def answer(self, questions: list[Question]) -> AsyncIterator[list[Answer]]:
+        yield await self._answer_all(questions)
 
-        self._in_batch = batched(score_batch)
-
-    async def answer(self, questions: list[Question]) -> list[Answer]:
-        records, batch_size = await self._in_batch([Report(str(each.content)) for each in questions])
-        return [
-            _answer(question, record, question.id, batch_size)
-            for question, record in zip(questions, records, strict=True)
-        ]
+    @abstractmethod
+    async def _answer_all(self, questions: list[Question]) -> list[Answer]: ...
 
     def check_health(self) -> None:
         """Serve replaces a replica whose engine is lost."""
@@ -65,35 +55,80 @@ class ReportReplica:
             self._lost = error
             raise
 
+    def _answers(self, questions: list[Question], batch_size: int) -> list[Answer]:
+        records = self._score([Report(str(question.content)) for question in questions])
+        return [
+            _answer(question, record, question.id, batch_size)
+            for question, record in zip(questions, records, strict=True)
+        ]
 
-class VideoReplica(ReportReplica):
+
+class FindingsReplica(Replica):
+    """A call is a batch, which the gateway has gathered."""
+
+    def __init__(self, settings: Settings, plan: Plan) -> None:
+        super().__init__(settings, plan)
+        self._thread = ThreadPoolExecutor(1)
+
+    async def _answer_all(self, questions: list[Question]) -> list[Answer]:
+        return await asyncio.wrap_future(self._thread.submit(self._map, questions))
+
+    def _map(self, questions: list[Question]) -> list[Answer]:
+        with collection_paused():  # until the records are text, and gone
+            return self._answers(questions, len(questions))
+
+
+class ImpressionsReplica(Replica):
+    """A call is one report, which joins the engine's running batch and leaves it when its own text is done."""
+
+    def __init__(self, settings: Settings, plan: Plan) -> None:
+        super().__init__(settings, plan)
+        self._threads, self._running = ThreadPoolExecutor(plan.calls_per_replica), 0
+
+    async def _answer_all(self, questions: list[Question]) -> list[Answer]:
+        self._running += 1
+        try:
+            return await asyncio.wrap_future(self._threads.submit(self._answers, questions, self._running))
+        finally:
+            self._running -= 1
+
+
+class VideoReplica(Replica):
     """Decodes each upload before it joins a batch, so one that hangs its decoder holds up no other."""
 
     def __init__(self, settings: Settings, plan: Plan) -> None:
         super().__init__(settings, plan)
+
+        # No waiting for company: a batch is whatever arrived while the last one ran.
+        @serve.batch(max_batch_size=plan.batch_size, batch_wait_timeout_s=0)
+        async def in_batch(videos: list[Video]) -> list[tuple[Record, int]]:
+            return [(record, len(videos)) for record in await asyncio.to_thread(self._score, videos)]
+
+        self._in_batch: Any = in_batch
         self._limits = limits = settings.ef.limits
+        self._gate = PreviewGate(settings.ef) if settings.ef.view_gate == "enforce" else None
         # Last in, first out: the other decoders start only when they are needed.
         self._decoders: asyncio.LifoQueue[Sandbox] = asyncio.LifoQueue()
         for _ in range(settings.serve.decoders):
             self._decoders.put_nowait(decoder := Sandbox(limits.decode_seconds, limits.decode_bytes))
-        decoder.call(read_upload, b"", limits)
+        decode(b"", limits, sandbox=decoder)
 
-    async def answer(self, questions: list[Question]) -> list[Answer]:
+    async def _answer_all(self, questions: list[Question]) -> list[Answer]:
         (question,) = questions
-        video = await self._decode(question.content)
-        (record,), batch_size = await self._in_batch([video])
+        video = await self._decode(question)
+        record, batch_size = await self._in_batch(video)
         answer = _answer(question, record, without_suffix(question.id), batch_size)
         if question.film and isinstance(video.content, Clip):
             frames = await asyncio.to_thread(film, video.content, record, self._model.trace)
             answer = answer._replace(film=json.dumps(frames))
         return [answer]
 
-    async def _decode(self, data: str | bytes) -> Video:
+    async def _decode(self, question: Question) -> Video:
+        assert isinstance(question.content, bytes)
+        gate = None if question.film else self._gate  # the page shows a refused cine too
         decoder = await self._decoders.get()
         try:
-            return await asyncio.to_thread(decoder.call, read_upload, data, self._limits)
-        except Failed as failure:
-            return Video(failure)
+            return await asyncio.to_thread(decode, question.content, self._limits, gate, sandbox=decoder)
         finally:
             self._decoders.put_nowait(decoder)
 
@@ -111,16 +146,15 @@ def bind_model(settings: Settings, plan: Plan) -> serve.Application:
         settings = settings.model_copy(
             update={"summarize": settings.summarize.model_copy(update={"vllm": vllm})}
         )
-    running = plan.calls_per_batch * plan.batches_at_once
     deployment = serve.deployment(
-        VideoReplica if plan.name == "ef" else ReportReplica,
+        {"ef": VideoReplica, "findings": FindingsReplica, "impressions": ImpressionsReplica}[plan.name],
         name=plan.name,
         ray_actor_options={"num_cpus": plan.cpus, "num_gpus": plan.gpus},
         max_ongoing_requests=plan.calls_per_replica,
         autoscaling_config={
             "min_replicas": plan.min_replicas,
             "max_replicas": plan.max_replicas,
-            "target_ongoing_requests": max(1, running / 2),
+            "target_ongoing_requests": max(1, plan.calls_per_replica / 4),
             "upscale_delay_s": settings.serve.upscale_seconds,
             "downscale_delay_s": settings.serve.downscale_seconds,
             "metrics_interval_s": 1,

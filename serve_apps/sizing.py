@@ -13,12 +13,12 @@ from echoray.settings import Settings
 from echoray.storage import Location
 from echoray.web.serve_settings import DeploymentSettings, ModelName
 
-# Smaller than a batch job's, because every request waits for its whole batch.
+# Smaller than a batch job's, because a request takes longer in a larger one.
 _BATCH_SIZES = {
-    "cpu": {"ef": 8, "findings": 16, "impressions": 16},
-    "cuda": {"ef": 16, "impressions": 64},
+    "cpu": {"ef": 8, "findings": 16, "impressions": 32},
+    "cuda": {"ef": 16, "impressions": 256},
 }
-_QUEUED_BATCHES = {"ef": 8, "findings": 16, "impressions": 4}
+_QUEUED_BATCHES = {"ef": 8, "findings": 16, "impressions": 2}
 # Of a GPU that videos share. The language model's cache makes use of any memory that it is given.
 _LANGUAGE_SHARE = 0.75
 
@@ -32,7 +32,6 @@ class Plan:
     min_replicas: int
     max_replicas: int
     batch_size: int
-    batches_at_once: int
     queue: int
 
     @property
@@ -41,13 +40,9 @@ class Plan:
         return self.batch_size if self.name == "findings" else 1
 
     @property
-    def calls_per_batch(self) -> int:
-        return self.batch_size // self.bundle
-
-    @property
     def calls_per_replica(self) -> int:
-        """The next batch gathers while one runs."""
-        return 2 * self.calls_per_batch * self.batches_at_once
+        """The next batch gathers while one runs, but reports join a language model's as it runs."""
+        return self.batch_size if self.name == "impressions" else 2 * self.batch_size // self.bundle
 
 
 def pipeline_of(name: ModelName, settings: Settings) -> Pipeline:
@@ -104,6 +99,5 @@ def _plan(name: ModelName, settings: Settings, resources: dict[str, float], devi
         min_replicas=chosen.min_replicas,
         max_replicas=chosen.max_replicas or max(chosen.min_replicas, int(fitting)),
         batch_size=batch_size,
-        batches_at_once=pipeline.gpu_batches_at_once if gpus else 1,
         queue=chosen.queue or batch_size * _QUEUED_BATCHES[name],
     )

@@ -1,6 +1,7 @@
 """One real `echoray serve`, with a tiny language model, for every test that needs a server."""
 
 import os
+import socket
 
 import httpx
 import pytest
@@ -32,8 +33,11 @@ def server(model_options):
     ]
     command = [*ECHORAY, "serve", "--port", "0", "--json", *model_options]
     command += [word for setting in settings for word in ("--set", setting)]
-    with running(command, env=os.environ | {"ECHORAY_TOKEN": ""}) as server:
-        yield server
+    with socket.socket() as proxy:  # it refuses all, so a call that took the site's proxy would fail
+        proxy.bind(("127.0.0.1", 0))
+        site = {"grpc_proxy": f"http://127.0.0.1:{proxy.getsockname()[1]}", "no_proxy": ""}
+        with running(command, env=os.environ | site | {"ECHORAY_TOKEN": ""}) as server:
+            yield server
 
 
 @pytest.fixture

@@ -14,6 +14,14 @@ from echoray.serve_apps.sizing import plan_models
 from echoray.settings import load_settings
 
 
+class Stream:
+    def __init__(self, reply):
+        self.reply, self.cancel = reply, reply.cancel
+
+    async def __aiter__(self):
+        yield await self.reply
+
+
 class Handle:
     def __init__(self):
         self.calls = asyncio.Queue()
@@ -25,7 +33,7 @@ class Handle:
         reply = asyncio.get_running_loop().create_future()
         parent = context._get_serve_request_context()._internal_request_id
         self.calls.put_nowait(SimpleNamespace(questions=questions, reply=reply, parent=parent))
-        return reply
+        return Stream(reply)
 
 
 def findings_client():

@@ -274,7 +274,7 @@ def test_callers_who_hang_up_leave_the_queue(client, server):
                 connection = stack.enter_context(socket.create_connection((url.host, url.port)))
                 connection.sendall(f"{head}Content-Type: application/json\r\n\r\n{body}".encode())
             wait_until(lambda: pending() == 40)
-        wait_until(lambda: pending() == 32)  # two batches, which the replica already has
+        wait_until(lambda: pending() == 32)  # the batch that the replica already has
     finally:
         replica.resume()
     wait_until(lambda: pending() == server.metric("echoray_held_bytes") == 0)
