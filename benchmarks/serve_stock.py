@@ -37,7 +37,8 @@ class Stock:
 
         @serve.batch(max_batch_size=size, batch_wait_timeout_s=wait)
         async def score(items: list[Any]) -> Any:
-            return await asyncio.to_thread(model, items)
+            # A thread keeps the replica answering, but for so short a batch it costs more than it gives.
+            return model(items) if name == "findings" else await asyncio.to_thread(model, items)
 
         self._score = score
 

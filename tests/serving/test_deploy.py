@@ -1,11 +1,14 @@
 """The application behind Serve's own proxy."""
 
+import pkgutil
+import re
 import sys
 import time
 from pathlib import Path
 
 import httpx
 import pytest
+import yaml
 
 import echoray
 from echoray.errors import UsageError
@@ -54,6 +57,16 @@ def test_a_stalled_upload_gives_up_its_place(client):
 
     reply = client.post("/v1/findings", content=stalling(), headers={"Content-Type": "application/json"})
     assert (reply.status_code, reply.json()["reason"]) == (408, "stalled")
+
+
+def test_the_manuals_config_builds():
+    from ray import serve
+    from ray.serve.schema import ServeDeploySchema
+
+    manual = (Path(__file__).parents[2] / "docs/serving.md").read_text()
+    (config,) = re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
+    (application,) = ServeDeploySchema.model_validate(yaml.safe_load(config)).applications
+    assert isinstance(pkgutil.resolve_name(application.import_path)(application.args), serve.Application)
 
 
 def test_the_gateway_does_not_start_on_an_open_proxy_without_a_token(monkeypatch):

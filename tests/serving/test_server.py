@@ -4,9 +4,11 @@ import contextlib
 import functools
 import io
 import json
+import re
 import shutil
 import signal
 import socket
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,6 +16,7 @@ from pathlib import Path
 import httpx
 import psutil
 import pyarrow.parquet as pq
+import pydicom
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, given, settings
@@ -25,9 +28,11 @@ from echoray.impressions.records import ImpressionRecord
 from echoray.reports.records import FindingsRecord
 from echoray.studies.records import StudyRecord
 from echoray.synthetic.reports import synthetic_report
+from echoray.synthetic.videos import short_axis
 from echoray.video.records import EfRecord
 from echoray.web.guard import is_loopback
 from echoray.web.home import FILM_PATH
+from tests.video.files import heart, write_dicom
 
 REPORT = "Findings: LVEF 35%. Severe mitral regurgitation."
 PRIVATE = "Zebediah-Quillfeather"
@@ -119,6 +124,31 @@ def test_real_files_give_the_batch_rows(client, batch, shared_data, tmp_path):
     assert {each["id"]: each for each in answers} == rows(
         batch("map", tmp_path / "reports.json") / "findings"
     )
+
+
+def test_a_cine_of_another_view_is_left_unread_as_in_a_batch_job(client, batch, tmp_path):
+    (tmp_path / "videos").mkdir()
+    file = write_dicom(tmp_path / "videos/sax.dcm", short_axis(heart(), 90), syntax=pydicom.uid.RLELossless)
+    data = pydicom.dcmread(file)
+    frames = list(pydicom.encaps.generate_frames(data.PixelData, number_of_frames=90))
+    frames[2] = bytes(len(frames[2]))  # which a preview leaves out
+    data.PixelData = pydicom.encaps.encapsulate(frames)
+    data.save_as(file)
+    answer = upload(client, file).json()
+    assert (answer["reason"], answer) == ("wrong_view", rows(batch("ef", file.parent) / "ef")["sax.dcm"])
+    assert upload(client, file, FILM_PATH).json()["reason"] == "corrupt"
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
+def test_the_manuals_calls_work(server, tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/serving.md").read_text()
+    video = write_dicom(tmp_path / "clip.dcm", heart().frames(40, period=28, first=24))
+    for name in ("a4c.dcm", "a2c.dcm"):
+        shutil.copy(video, tmp_path / name)
+    (tmp_path / "report.txt").write_text(REPORT)
+    calls = re.findall(r"^\$ (curl .*)", manual.replace("localhost:8000", server.url), re.MULTILINE)
+    answers = [subprocess.check_output(f"{call} --noproxy '*'", shell=True, cwd=tmp_path) for call in calls]
+    assert [json.loads(answer)["status"] for answer in answers] == ["ok"] * 3
 
 
 def test_a_study_is_what_the_request_holds_whatever_its_files_are_named(client, videos):
