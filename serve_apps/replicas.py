@@ -83,7 +83,7 @@ class ImpressionsReplica(Replica):
 
     def __init__(self, settings: Settings, plan: Plan) -> None:
         super().__init__(settings, plan)
-        self._threads, self._running = ThreadPoolExecutor(plan.calls_per_replica), 0
+        self._threads, self._running = ThreadPoolExecutor(plan.batch_size), 0
 
     async def _answer_all(self, questions: list[Question]) -> list[Answer]:
         self._running += 1

@@ -42,7 +42,9 @@ class Plan:
     @property
     def calls_per_replica(self) -> int:
         """The next batch gathers while one runs, but reports join a language model's as it runs."""
-        return self.batch_size if self.name == "impressions" else 2 * self.batch_size // self.bundle
+        if self.name == "impressions":
+            return max(2, self.batch_size)  # or no load would ever look like more than one replica's
+        return 2 * self.batch_size // self.bundle
 
 
 def pipeline_of(name: ModelName, settings: Settings) -> Pipeline:
