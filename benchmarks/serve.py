@@ -1,4 +1,4 @@
-"""Each endpoint with 32 clients, beside a tuned stock Serve deployment and the batch job on the same inputs."""
+"""Each endpoint under load, beside a tuned stock Serve deployment and the batch job on the same inputs."""
 
 import argparse
 import json
@@ -16,7 +16,6 @@ from benchmarks.harness import ECHORAY, cores, has_gpu, machine, run_job, table
 from benchmarks.serve_client import (
     DISTINCT_VIDEOS,
     Reply,
-    Request,
     Server,
     closed_loop,
     reports,
@@ -24,12 +23,29 @@ from benchmarks.serve_client import (
     running,
     video,
 )
+from echoray.impressions.summarizer import batch_size
+from echoray.settings import load_settings
 
-CLIENTS = 32
-# Requests for two cores: those that warm a server up, and those that are timed.
-COUNTS = {"findings": (1000, 4000), "ef": (16, 480), "impressions": (8, 384), "studies": (8, 96)}
 ROLES = ("replicas", "decoders", "HTTP", "Ray", "clients")
 OURS, STOCK, BATCH = "`echoray serve`", "Tuned stock Serve", "The batch job"
+
+
+class Load(NamedTuple):
+    endpoint: str
+    clients: int
+    warm_up: int
+    timed: int
+
+
+# For two cores. A language model's rate depends on how many reports it has at once, so it meets two loads.
+LOADS = (
+    Load("findings", 32, 1000, 4000),
+    Load("ef", 32, 16, 400),
+    Load("impressions", 32, 8, 224),
+    Load("impressions", 128, 8, 576),
+    Load("studies", 32, 8, 96),
+)
+ENDPOINTS = list(dict.fromkeys(load.endpoint for load in LOADS))
 
 
 class Figures(NamedTuple):
@@ -45,10 +61,11 @@ def steady_rate(replies: list[Reply]) -> float:
     return statistics.linear_regression(times, range(len(times))).slope
 
 
-def measure(server: Server, requests: list[Request], warm_up: int) -> Figures:
-    closed_loop(server.url, requests[-warm_up:], CLIENTS)
+def measure(server: Server, load: Load) -> Figures:
+    requests = requests_for(load.endpoint, load.timed + load.warm_up)
+    closed_loop(server.url, requests[load.timed :], load.clients)
     before, own = server.cpu_seconds(), time.process_time()
-    replies = closed_loop(server.url, requests[:-warm_up], CLIENTS)
+    replies = closed_loop(server.url, requests[: load.timed], load.clients)
     own = time.process_time() - own
     used = dict(server.cpu_seconds() - before, clients=own)
     if refused := [reply for reply in replies if reply.status != 200]:
@@ -63,6 +80,8 @@ def measure(server: Server, requests: list[Request], warm_up: int) -> Figures:
 
 
 def batch_job(endpoint: str, count: int) -> Figures:
+    if endpoint == "impressions":  # a slope needs three batches of each worker
+        count = max(count, 3 * cores() * batch_size(load_settings(), "cuda" if has_gpu() else "cpu"))
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "videos" if endpoint == "ef" else "reports.jsonl")
         if endpoint == "ef":
@@ -85,18 +104,19 @@ def serve_command(replicas: dict[str, int]) -> list[str]:
     ]
 
 
-def show(figures: dict[str, dict[str, Figures]]) -> None:
+def show(figures: dict[Load, dict[str, Figures]]) -> None:
     rates, costs = [], []
-    for name, sides in figures.items():
+    for load, sides in figures.items():
         for side, each in sides.items():
+            row = [f"`/v1/{load.endpoint}`", load.clients, side]
             ratio = sides[OURS].rate / each.rate
             verdict = {OURS: "", STOCK: f"{ratio:.2f} times as fast", BATCH: f"at {ratio:.0%} of it"}[side]
             latencies = [f"{1000 * seconds:,.0f}" for seconds in each.latencies] or ["", ""]
-            rates.append([f"`/v1/{name}`", side, f"{each.rate:,.1f}", *latencies, verdict])
+            rates.append([*row, f"{each.rate:,.1f}", *latencies, verdict])
             if cpu := each.cpu_seconds:
-                costs.append([f"`/v1/{name}`", side, *(f"{1000 * part:,.2f}" for part in (sum(cpu), *cpu))])
-    table(["Endpoint", "Side", "A second", "p50, ms", "p99, ms", "Ours is"], rates)
-    table(["Endpoint", "Side", "CPU a request, ms", *(f"Of {role}" for role in ROLES)], costs)
+                costs.append([*row, *(f"{1000 * part:,.2f}" for part in (sum(cpu), *cpu))])
+    table(["Endpoint", "Clients", "Side", "A second", "p50, ms", "p99, ms", "Ours is"], rates)
+    table(["Endpoint", "Clients", "Side", "CPU a request, ms", *(f"Of {role}" for role in ROLES)], costs)
 
 
 def main(endpoints: list[str], scale: float) -> None:
@@ -105,29 +125,33 @@ def main(endpoints: list[str], scale: float) -> None:
     replicas = {name: min(cores(), 4) for name in sorted(needed)}
     if has_gpu():
         replicas |= {name: count for name, count in (("ef", 2), ("impressions", 1)) if name in needed}
-    timed = {name: max(int(COUNTS[name][1] * scale), 3 * CLIENTS) for name in endpoints}
-    work = {name: (requests_for(name, timed[name] + COUNTS[name][0]), COUNTS[name][0]) for name in endpoints}
-
+    loads = [
+        load._replace(timed=max(int(load.timed * scale), 2 * load.clients))
+        for load in LOADS
+        if load.endpoint in endpoints
+    ]
     with running(serve_command(replicas)) as server:
         start_up = server.start_up
         while any(server.metric("echoray_replicas", model=name) < count for name, count in replicas.items()):
             time.sleep(0.5)
-        figures = {name: {OURS: measure(server, *work[name])} for name in endpoints}
+        figures = {load: {OURS: measure(server, load)} for load in loads}
     stock = [sys.executable, "-m", "benchmarks.serve_stock", json.dumps(replicas)]
     with running(stock, stderr=subprocess.DEVNULL) as server:
-        for name in endpoints:
-            if name in replicas:
-                figures[name][STOCK] = measure(server, *work[name])
-    for name in endpoints:
-        if name in ("ef", "impressions"):
-            figures[name][BATCH] = batch_job(name, timed[name])
-    print(f"{CLIENTS} clients on {machine()}; replicas: {replicas}; ready after {start_up:.0f} s.\n")
+        for load in loads:
+            if load.endpoint in replicas:
+                figures[load][STOCK] = measure(server, load)
+    for endpoint in ("ef", "impressions"):
+        if alike := [load for load in loads if load.endpoint == endpoint]:
+            job = batch_job(endpoint, max(load.timed for load in alike))
+            for load in alike:
+                figures[load][BATCH] = job
+    print(f"{machine()}, which the clients share; replicas: {replicas}; ready after {start_up:.0f} s.\n")
     show(figures)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--endpoints", nargs="+", choices=COUNTS, default=list(COUNTS))
+    parser.add_argument("--endpoints", nargs="+", choices=ENDPOINTS, default=ENDPOINTS)
     parser.add_argument("--scale", type=float, default=1, help="multiplies the requests")
     arguments = parser.parse_args()
     main(arguments.endpoints, arguments.scale)

@@ -24,7 +24,7 @@ from echoray.video.decoding.reader import read_upload
 THROUGHPUT = {"RAY_SERVE_THROUGHPUT_OPTIMIZED": "1", "RAY_SERVE_ENABLE_DIRECT_INGRESS": "0"}
 LOGGING = {"enable_access_log": False, "log_level": "WARNING"}
 # The size of a batch, and the seconds for which it waits to fill.
-BATCHES = {"findings": (16, 0.01), "ef": (8, 0.01), "impressions": (16, 0.1)}
+BATCHES = {"findings": (16, 0.01), "ef": (8, 0.01), "impressions": (64, 0.1)}
 
 
 class Stock:

@@ -15,7 +15,7 @@ from echoray.web.serve_settings import DeploymentSettings, ModelName
 
 # Smaller than a batch job's, because a request takes longer in a larger one.
 _BATCH_SIZES = {
-    "cpu": {"ef": 8, "findings": 16, "impressions": 32},
+    "cpu": {"ef": 8, "findings": 16, "impressions": 64},
     "cuda": {"ef": 16, "impressions": 256},
 }
 _QUEUED_BATCHES = {"ef": 8, "findings": 16, "impressions": 2}

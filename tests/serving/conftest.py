@@ -29,6 +29,7 @@ def server(model_options):
         f"serve.max_request_bytes={8 * 2**20}",
         f"serve.held_bytes={24 * 2**20}",
         "serve.ef.queue=16",
+        "serve.impressions.batch_size=32",
         *(f"serve.{model}.max_replicas=1" for model in ("ef", "findings", "impressions")),
     ]
     command = [*ECHORAY, "serve", "--port", "0", "--json", *model_options]
