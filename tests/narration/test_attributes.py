@@ -126,18 +126,49 @@ def test_a_finding_must_hold_over_the_beats_and_in_every_altered_picture():
     assert not needs_confirming(label(Thresholds.load(), [measures(30, image_quality=5)]))
 
 
-def test_without_a_sharp_border_a_weak_wall_needs_a_neighbour_and_a_low_ef():
-    base = dict.fromkeys([*SEGMENTS[:2], *SEGMENTS[-2:]], 50)
-    one, two = {"apical_cap": 0}, {"apical_cap": 0, "apical_septal": 0, "apical_lateral": 0}
-    assert findings([measures(40, **base, **two)]) == dict.fromkeys(two, "hypokinetic")
-    assert findings([measures(60, **base, **two)]) == findings([measures(40, **base, **one)]) == {}
-    assert findings([measures(60, sharp=True, **one)]) == {"apical_cap": "akinetic"}
+def test_one_reading_just_short_of_a_limit_does_not_undo_a_finding():
+    limit = Thresholds.load().limits["length_width_ratio"][0]
+    past, short, far = (measures(60, length_width_ratio=limit + by) for by in (-0.03, 0.03, 0.2))
+    assert findings([past], [short, past]) == {"length_width_ratio": "rounded"}
+    assert findings([past], [far, past]) == findings([short], [past, past]) == {}
 
 
-def test_a_failing_heart_is_globally_weak_but_for_walls_that_clearly_move():
-    assert findings([measures(30)]) == dict.fromkeys(SEGMENTS, "hypokinetic")
-    spared = dict.fromkeys(SEGMENTS[-2:], 60)
-    assert findings([measures(38, **spared)]) == dict.fromkeys(SEGMENTS[:-2], "hypokinetic")
+def walls(septal, apical, lateral):
+    shares = [septal] * 2 + [apical] * 3 + [lateral] * 2
+    return {
+        name: share * Thresholds.load().of_segment(name).usual
+        for name, share in zip(SEGMENTS, shares, strict=True)
+    }
+
+
+@pytest.mark.parametrize(
+    ("shares", "weak"),
+    [
+        ((0.5, 0.5, 0.5), SEGMENTS),
+        ((0.5, 0.5, 0.9), SEGMENTS),
+        ((0.2, 0.5, 0.9), SEGMENTS[:5]),
+        ((0.9, 0.1, 0.9), SEGMENTS[2:5]),
+    ],
+)
+def test_a_failing_heart_is_weak_but_for_walls_that_clearly_move_better(shares, weak):
+    assert findings([measures(38, **walls(*shares))]) == dict.fromkeys(weak, "hypokinetic")
+    assert findings([measures(60, **walls(*shares))]) == {}
+
+
+def test_a_spared_wall_must_be_so_in_every_altered_picture():
+    uneven, even = (measures(38, **walls(0.9, apical, 0.9)) for apical in (0.1, 0.6))
+    assert findings([uneven], [uneven, even]) == dict.fromkeys(SEGMENTS, "hypokinetic")
+
+
+def test_a_single_segment_is_judged_only_on_a_sharp_border():
+    assert findings([measures(60, apical_cap=0)]) == {}
+    assert findings([measures(60, sharp=True, apical_cap=0)]) == {"apical_cap": "akinetic"}
+
+
+def test_a_modest_basal_descent_is_reduced_only_in_a_failing_heart():
+    assert findings([measures(30, basal_descent=8)])["basal_descent"] == "reduced"
+    assert findings([measures(60, basal_descent=8)]) == {}
+    assert not needs_confirming(label(Thresholds.load(), [measures(30, basal_descent=8)]))
 
 
 def test_a_two_chamber_view_has_its_own_segments_and_no_septum(narrator):

@@ -66,6 +66,18 @@ def test_an_explanation_in_full():
     )
 
 
+def test_weak_contraction_is_not_asserted_while_the_interval_reaches_normal():
+    weak = dict.fromkeys(SEGMENTS[:5], "hypokinetic") | {"basal_descent": "reduced"}
+    assert explained(40, 22, 58, image_quality="reduced", **weak) == (
+        "The ejection fraction appears moderately reduced at 40% "
+        "(90% interval 22 to 58%, which reaches the normal range). There may be global hypokinesia. "
+        "Motion appears preserved in the mid anterolateral and basal anterolateral segments. "
+        "Basal descent appears reduced. Image contrast is reduced, so the outline is less certain. "
+        "Only the outline of the left ventricle was assessed, in the four-chamber view."
+    )
+    assert "There is global hypokinesia, which lowers" in explained(40, 32, 48, **weak)
+
+
 def test_a_healthy_heart_gets_no_list_of_negatives():
     assert explained(62, 55, 69) == (
         "The ejection fraction is normal at 62% (90% interval 55 to 69%). "
@@ -106,6 +118,7 @@ def test_composed_and_synthetic_texts_pass_the_check(seed):
         text = wording.composed(facts)
         assert bool(text) == any(facts.abnormal[topic] for topic in TOPICS[1:])
         assert not (text and objections(text, facts))
+        assert not (text and objections(wording.composed(facts, hedged=True), facts))
         assert not objections(wording.synthetic(facts, rng), facts)
 
 

@@ -12,6 +12,10 @@ headline:
   may_be_normal: ", which reaches the normal range"
   may_be_reduced: ", which reaches below normal"
 
+# Where the interval leaves open whether the ejection fraction is normal, these replace the plain words in the
+# headline and in what is said of contraction.
+hedges: {there is: there may be, is: appears}
+
 limits:
   irregular: the rhythm is irregular, so the estimate varies from beat to beat
   unseen: "motion could not be judged in {segments}"

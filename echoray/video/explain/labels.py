@@ -1,8 +1,8 @@
 """From measures to labels. A finding stands only if it is plausible, and holds however the heart is read."""
 
 import math
-from collections.abc import Sequence
-from statistics import median
+from collections.abc import Callable, Sequence
+from statistics import mean, median
 
 from echoray.video.contour.segments import (
     ABNORMAL_MOTION,
@@ -19,6 +19,8 @@ from echoray.video.explain.thresholds import Thresholds
 from echoray.video.records import Attribute
 
 _MOTIONS = (NORMAL, *ABNORMAL_MOTION)
+# Places in the row of segments: one side, the apex, and the other side.
+_WALLS = (slice(0, 2), slice(2, 5), slice(5, 7))
 # By attribute, from 0 for nothing to see.
 Grades = dict[str, int]
 
@@ -30,27 +32,38 @@ def label(
     usual = _median(beats)
     needed = math.ceil(RULES.share_of_beats * len(beats))
 
-    def held(grades: list[Grades]) -> Grades:
-        """The highest grade that enough of the beats reach, and all the other readings."""
+    def held(grade: Callable[[BeatMeasures, bool], Grades]) -> Grades:
+        """The medians' grades, as far as enough beats and all the altered pictures come near them.
+
+        Were each reading held to the limit itself, the noisiest would decide.
+        """
+        in_beats, in_altered = ([grade(reading, True) for reading in group] for group in (beats, altered))
         return {
             name: min(
-                sorted(each[name] for each in grades[: len(beats)])[-needed],
-                *(each[name] for each in grades[len(beats) :]),
+                found, sorted(each[name] for each in in_beats)[-needed], *(each[name] for each in in_altered)
             )
-            for name in grades[0]
+            for name, found in grade(usual, False).items()
         }
 
-    readings = [*beats, *altered, usual]
     seen = [name for name in segments_in(usual.values) if name not in usual.unseen]
-    grades = held([_scale_grades(thresholds, reading) for reading in readings])
-    grades |= {
-        name: grade for name, grade in _scale_grades(thresholds, usual).items() if SCALES[name].of_picture
-    }
+    is_failing = usual.ef < MOTION.global_ef
+    grades = held(lambda beat, near: _scale_grades(thresholds, beat, near))
+    for name, grade in _scale_grades(thresholds, usual, near=False).items():
+        scale = SCALES[name]
+        if scale.of_picture:
+            grades[name] = grade
+        elif is_failing and scale.when_failing is not None:
+            grades[name] = max(grade, scale.is_beyond(usual.values[name], scale.when_failing))
     labels = {name: (NORMAL, *SCALES[name].labels)[grade] for name, grade in grades.items()}
-    if seen:
-        weak = held([_weakness(thresholds, reading, seen, usual.ef) for reading in readings])
-        spared = held([_vigour(thresholds, reading, seen) for reading in readings])
-        labels |= _plausible(weak, spared, usual)
+
+    motions = dict.fromkeys(seen, 0)
+    if is_failing:
+        spared = held(lambda beat, near: _spared(thresholds, beat, seen, near))
+        motions = {name: 1 - spared[name] for name in seen}
+    if usual.sharp and seen:
+        alone = held(lambda beat, _: _weakness(thresholds, beat, seen, usual.ef))
+        motions = {name: max(motions[name], alone[name]) for name in seen}
+    labels |= {name: _MOTIONS[grade] for name, grade in motions.items()}
     return [
         Attribute(name=name, value=round(value, 2), label=labels.get(name, NOT_SEEN))
         for name, value in usual.values.items()
@@ -61,8 +74,11 @@ def needs_confirming(attributes: Sequence[Attribute]) -> bool:
     """Whether there is a regional or shape finding."""
     labels = {attribute.name: attribute.label for attribute in attributes}
     motions = {labels[name] for name in segments_in(labels)} - {NOT_SEEN}
-    shapes = {labels[name] for name in labels.keys() & SCALES if not SCALES[name].of_picture}
-    return len(motions) > 1 or bool(shapes - {NORMAL})
+    return len(motions) > 1 or any(
+        labels.get(name, NORMAL) != NORMAL
+        for name, scale in SCALES.items()
+        if not scale.of_picture and (scale.when_failing is None or motions != {HYPOKINETIC})
+    )
 
 
 def _median(beats: Sequence[BeatMeasures]) -> BeatMeasures:
@@ -74,11 +90,31 @@ def _median(beats: Sequence[BeatMeasures]) -> BeatMeasures:
     )
 
 
-def _scale_grades(thresholds: Thresholds, beat: BeatMeasures) -> Grades:
+def _scale_grades(thresholds: Thresholds, beat: BeatMeasures, near: bool) -> Grades:
     return {
-        name: sum(scale.direction * (beat.values[name] - limit) > 0 for limit in thresholds.limits[name])
+        name: sum(scale.is_beyond(beat.values[name], limit, near) for limit in thresholds.limits[name])
         for name, scale in SCALES.items()
         if name in beat.values
+    }
+
+
+def _spared(thresholds: Thresholds, beat: BeatMeasures, seen: list[str], near: bool) -> Grades:
+    """1 for the segments of each wall that moves well while another hardly moves.
+
+    One segment of an inferred contour says little, but a wall's mean agrees with an expert's tracing.
+    """
+    walls = [[name for name in segments_in(beat.values)[wall] if name in seen] for wall in _WALLS]
+    shares = {
+        place: mean(beat.values[name] / thresholds.of_segment(name).usual for name in wall)
+        for place, wall in enumerate(walls)
+        if len(wall) > 1
+    }
+    slack = MOTION.slack * near
+    uneven = min(shares.values(), default=1) < MOTION.weak_wall + slack
+    return {
+        name: int(uneven and shares.get(place, 0) > MOTION.spared_wall - slack)
+        for place, wall in enumerate(walls)
+        for name in wall
     }
 
 
@@ -100,34 +136,3 @@ def _weakness(thresholds: Thresholds, beat: BeatMeasures, seen: list[str], ef: f
             found = NORMAL
         grades[name] = _MOTIONS.index(found)
     return grades
-
-
-def _vigour(thresholds: Thresholds, beat: BeatMeasures, seen: list[str]) -> Grades:
-    return {
-        name: int(beat.values[name] > MOTION.spared_share * thresholds.of_segment(name).usual)
-        for name in seen
-    }
-
-
-def _plausible(weak: Grades, spared: Grades, usual: BeatMeasures) -> dict[str, str]:
-    walls = segments_in(usual.values)
-    spared = _shared(spared, walls)
-    is_global = usual.ef < MOTION.global_ef and len(weak) - sum(spared.values()) > MOTION.global_share * len(
-        weak
-    )
-    if not usual.sharp:
-        weak = {
-            name: int(grade > 0 and usual.ef < MOTION.global_ef)
-            for name, grade in _shared(weak, walls).items()
-        }
-    return {name: _MOTIONS[max(grade, is_global and not spared[name])] for name, grade in weak.items()}
-
-
-def _shared(grades: Grades, walls: Sequence[str]) -> Grades:
-    """Each segment's grade, as far as a neighbour has it too."""
-    row = [0, *(grades.get(name, 0) for name in walls), 0]
-    return {
-        name: min(grades[name], max(row[index], row[index + 2]))
-        for index, name in enumerate(walls)
-        if name in grades
-    }

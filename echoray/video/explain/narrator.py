@@ -65,7 +65,13 @@ class Narrator:
         return label(self._thresholds, beats, [measure_beat(frames, each, sector, view) for each in others])
 
     def explain(self, records: Sequence[EfRecord]) -> list[str]:
-        """For `ok` records with attributes. A model's wording is used only if it passes the check."""
+        """For `ok` records with attributes. A model's wording is used only if it passes the check.
+
+        It states findings flatly, so it is not asked where the interval calls for doubt.
+        """
         cases = [Facts.of(record) for record in records]
-        written = self._writer(cases) if self._writer else [None] * len(cases)
-        return list(map(wording.explanation, records, cases, written))
+        sure = [index for index, record in enumerate(records) if not wording.is_in_doubt(record)]
+        written = (
+            dict(zip(sure, self._writer([cases[at] for at in sure]), strict=True)) if self._writer else {}
+        )
+        return list(map(wording.explanation, records, cases, map(written.get, range(len(cases)))))

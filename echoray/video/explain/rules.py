@@ -12,6 +12,8 @@ class Scale(BaseModel):
     labels: tuple[str, str]
     quantiles: tuple[float, float]
     nearest: tuple[float, float]
+    slack: float = 0
+    when_failing: float | None = None
     of_normal_hearts: bool = False
     of_picture: bool = False
 
@@ -19,12 +21,17 @@ class Scale(BaseModel):
     def direction(self) -> int:
         return 1 if self.quantiles[0] > 0.5 else -1
 
+    def is_beyond(self, value: float, limit: float, near: bool = False) -> bool:
+        return self.direction * (value - limit) > -self.slack * near
+
 
 class Motion(BaseModel):
     normal_ef: float
     global_ef: float
     global_share: float
-    spared_share: float
+    weak_wall: float
+    spared_wall: float
+    slack: float
     weak_ef: float
     weak_share: float
     still_share: float

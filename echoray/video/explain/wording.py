@@ -1,5 +1,6 @@
 """Attributes in words: basic sentences for a model to read, and explanations put together from phrases."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from operator import itemgetter
@@ -11,6 +12,7 @@ import yaml
 from echoray.config import ASSETS
 from echoray.video.contour.segments import ABNORMAL_MOTION, NORMAL, NOT_SEEN, SEGMENTS
 from echoray.video.explain.facts import Facts
+from echoray.video.explain.rules import SCALES
 from echoray.video.records import EfRecord
 
 Choose = Callable[[Sequence[str]], str]
@@ -38,8 +40,19 @@ def explanation(record: EfRecord, facts: Facts, findings: str | None = None) -> 
     if unseen := facts.segments(NOT_SEEN):
         closing.insert(0, limits["unseen"].format(segments=_listed(unseen)))
     rhythm = [limits["irregular"]] if record.irregular else []
-    parts = _paragraph([_headline(record, facts)]), findings or composed(facts), _paragraph(rhythm + closing)
+    findings = findings or composed(facts, hedged=is_in_doubt(record))
+    parts = _paragraph([_headline(record, facts)]), findings, _paragraph(rhythm + closing)
     return " ".join(filter(None, parts))
+
+
+def is_in_doubt(record: EfRecord) -> bool:
+    """Whether the interval holds both a normal and a reduced ejection fraction."""
+    return NORMAL in record.categories and len(record.categories) > 1
+
+
+def _hedged(clause: str) -> str:
+    hedges = phrases()["hedges"]
+    return re.sub(rf"\b(?:{'|'.join(hedges)})\b", lambda plain: hedges[plain[0]], clause)
 
 
 def _headline(record: EfRecord, facts: Facts) -> str:
@@ -48,18 +61,22 @@ def _headline(record: EfRecord, facts: Facts) -> str:
     text = wordings["estimate"].format(grade=_grade(facts), ef=facts.ef)
     if record.ef_low is None:
         return text
-    straddles = NORMAL in record.categories and len(record.categories) > 1
+    straddles = is_in_doubt(record)
+    text = _hedged(text) if straddles else text
     reach = {True: wordings["may_be_normal"], False: wordings["may_be_reduced"], None: ""}[
         facts.abnormal["ef"]
     ]
     return f"{text} (90% interval {record.ef_low:.0f} to {record.ef_high:.0f}%{reach * straddles})"
 
 
-def composed(facts: Facts, choose: Choose = _first) -> str:
+def composed(facts: Facts, choose: Choose = _first, hedged: bool = False) -> str:
     """What is abnormal and why it matters. Empty if nothing is: a contour is too coarse to rule a finding out."""
-    sentences = list(_motion(facts, choose, explained=True))
+    motion = _motion(facts, choose, explained=not hedged)
+    sentences = list(map(_hedged, motion) if hedged else motion)
     for name in facts.scales:
-        if facts.abnormal[name]:
+        if facts.abnormal[name] and hedged and SCALES[name].when_failing is not None:
+            sentences.append(_hedged(_finding(facts, name, choose)))
+        elif facts.abnormal[name]:
             sentences.append(f"{_finding(facts, name, choose)}, {choose(phrases()['consequences'][name])}")
     return _paragraph(sentences)
 
