@@ -75,7 +75,10 @@ def main() -> None:
         scratch = Path(folder)
         truth = linked_videos(scratch, args.videos, args.seed)
         outs = [scratch / f"out{repeat}" for repeat in range(args.repeats)]
-        jobs = [run_job([*ECHORAY, "ef", scratch / "videos", out]) for out in outs]
+        # A short job may move to Ray midway, and then has no one steady rate.
+        jobs = [
+            run_job([*ECHORAY, "ef", scratch / "videos", out, "--set=runner.inline_inputs=0"]) for out in outs
+        ]
         efs = checked_efs(outs[0], truth)
 
         def parts(each: int) -> list[list[Path]]:

@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from echoray.video.clip import Clip
+from echoray.video.decoding.colour_flow import shows_colour_flow
 from echoray.video.decoding.lazy import Preview
-from echoray.video.decoding.sector import SectorSearch, sector_mask, shows_colour_flow
+from echoray.video.decoding.sector import SectorSearch, sector_mask
 from echoray.video.decoding.source import Header, Sampling
 from echoray.video.refusal import Withheld
 

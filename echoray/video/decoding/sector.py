@@ -14,7 +14,6 @@ _SMALLEST_SHARE = 0.015
 _FAINT_MOVEMENT, _CLEAR_MOVEMENT = 0.025, 0.08
 _TEXT_HEIGHT, _NEAR = 9, 7  # pixels of the small frames
 _STRETCHED = 1.1  # times the area
-_WIDEST_LINE = 0.013  # of the picture's longer side
 _WIDEST_SECTOR = 1.9  # times its depth; a 120-degree sector has 1.73
 _TIP_BANDS = (0.1, 0.38, 0.62, 0.9)  # of the width; side by side, the tips lie in the second and the fourth
 _NOTCH = 0.15  # of the depth
@@ -118,37 +117,6 @@ def tip_is_down(area: np.ndarray) -> bool:
 
 def sector_mask(outline: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     return cv2.fillConvexPoly(np.zeros(shape, np.uint8), np.rint(outline).astype(np.int32), 1).astype(bool)
-
-
-def shows_colour_flow(pictures: list[np.ndarray], inside: np.ndarray) -> bool:
-    """Whether RGB pictures have red and blue in the sector, or a patch of one of them amid grey tissue."""
-    if not pictures:
-        return False
-    chroma = cv2.cvtColor(np.concatenate(pictures), cv2.COLOR_RGB2YCrCb).reshape(
-        len(pictures), *inside.shape, 3
-    )
-    red, blue = chroma[..., 1], chroma[..., 2]
-    towards, away = (
-        _patches((more > 158) & (less < 128) & inside) for more, less in ((red, blue), (blue, red))
-    )
-    pixels, coloured = inside.sum() * len(pictures), towards | away
-    if min(towards.sum(), away.sum()) > 0.001 * pixels:
-        return True
-    if coloured.sum() < 0.01 * pixels:
-        return False
-    # A tinted B-mode map gives each brightness one colour, so it has no grey as bright as its colours.
-    luma = chroma[..., 0]
-    grey = (np.abs(chroma[..., 1:].astype(np.int16) - 128) < 8).all(axis=-1) & inside
-    return bool((grey & (np.abs(luma - np.median(luma[coloured])) < 15)).sum() > 0.01 * pixels)
-
-
-def _patches(marked: np.ndarray) -> np.ndarray:
-    """What is left of masks [T, H, W] without thin lines, such as a coloured ECG across the sector."""
-    side = max(3, round(_WIDEST_LINE * max(marked.shape[1:])))
-    stacked = np.concatenate(marked).astype(np.uint8)
-    return (
-        cv2.morphologyEx(stacked, cv2.MORPH_OPEN, np.ones((side, side), np.uint8)).reshape(marked.shape) > 0
-    )
 
 
 def _has_two_tips(lit: np.ndarray) -> bool:
