@@ -37,6 +37,8 @@ Mitral regurgitation grade (0-4): 0 =>
 Severe AS:    Severe MR:    Dilated LA: =>
 Mild LVH:¶EF 60% =>
 Severe MR | No¶Severe TR | Yes => TV/leak/severe
+Severe MR: No Severe AS: No =>
+Mild MR - No AS - Mild TR => MV/leak/mild; AV/stenosis/none; TV/leak/mild
 Mild MR. Severe TR: => MV/leak/mild
 Severe MR: no vegetation. => MV/leak/severe; MV/vegetation/none
 Severe MR:¶ERO 0.5 cm2 => MV/leak/severe
@@ -59,6 +61,7 @@ Thrombus +/- vegetation => heart/thrombus/present; heart/vegetation/present?
 
 IMPLANTS = """
 Patient declined AVR. =>
+Declined AVR, pacemaker lead in the RV. => RV/device/present
 Pre-TAVR study. Severe AS. => AV/stenosis/severe
 MitraClip is scheduled for Monday. =>
 The pacemaker lead has been removed. => heart/device/present<
@@ -105,6 +108,8 @@ The findings are those of tamponade. => pericardium/tamponade/present
 The AR is no longer severe. =>
 Grade 0 diastolic dysfunction. =>
 There is XX aortic stenosis. =>
+Limited for vegetation, dilated LA. => LA/size/increased
+The PASP is 47 mm¶Hg, consistent with mild pulmonary hypertension. => PA/pressure/mild
 An apical mass vs.¶thrombus. => LV/mass/present?; LV/thrombus/present?
 """
 

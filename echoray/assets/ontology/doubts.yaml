@@ -48,7 +48,7 @@ doubts:
     why: it is a form's question, and the answer does not assert it
     makes: unmapped
     before: grade 0, (xx|xxx|xxxx)
-    after: "[mark] @no_answer stop, mark n / a, mark no ... mark, [grade|severity] bracket ... ... mark @no_answer stop"
+    after: "[mark] @no_answer stop, mark n / a, : no (mild|moderate|severe|large|reduced|dilated) ... :, [grade|severity] bracket ... ... mark @no_answer stop"
   not implanted:
     why: the implant is only spoken of
     makes: unmapped

@@ -92,7 +92,7 @@ class SecondOpinion:
                 last = None
                 continue
             listed = last is not None and last.rule in self._along_lists and frame.link in LISTED
-            if not listed or frame.values or frame.verb:
+            if not (listed and _is_bare(frame)):
                 last = self._objection(sentence, finding, frame)
             if last:
                 objections.append((finding, last))
@@ -185,6 +185,11 @@ class SecondOpinion:
             else:
                 pieces += (" " + re.escape(word) for word in self._lexicon.words(piece, 0, len(piece))[0])
         return "".join(pieces)
+
+
+def _is_bare(frame: Frame) -> bool:
+    described = frame.values or frame.number or frame.site_trails or (frame.aspect and frame.aspect.adjective)
+    return not (described or frame.verb)
 
 
 def _remembering(pattern: re.Pattern[str] | None) -> Callable[[str], bool]:

@@ -153,7 +153,7 @@ def _by_words(line: str, lines: list[str], ahead: str) -> bool | None:
     if _CONNECTIVE.match(following) or _is_answered(line, following) or _is_unfinished(line, lines, ahead):
         return True
     if following[:1].isupper() and _ENDS_IN_UNIT.search(tail):
-        return False
+        return following.startswith("Hg")
     indented = ahead[0] in " \t" and line[0] not in " \t"
     closes = _LAST_WORDS.fullmatch(following) and not "".join(lines).islower()
     return True if following[:1].islower() and (indented or closes or _MODIFIER.search(tail)) else None
