@@ -81,7 +81,7 @@ def test_a_zoom_out_and_back_is_no_strong_beat_among_weak_ones(shared_data, apex
 
 @pytest.mark.parametrize("fps", [None, 19])
 @pytest.mark.parametrize(
-    "part", [np.s_[15:29], np.s_[34:48], np.s_[86:101]], ids=["end-systole", "pause", "second pause"]
+    "part", [np.s_[15:29], np.s_[34:48], np.s_[31:61]], ids=["end-systole", "pause", "diastole"]
 )
 def test_a_part_of_a_strong_beat_is_no_weak_one_whatever_its_frame_rate(shared_data, part, fps):
     frames, _ = read_frames(shared_data / "cines/ie33_a4c_9.mp4")

@@ -1,6 +1,7 @@
 """Finding heartbeats in a volume curve."""
 
 import itertools
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -75,7 +76,7 @@ def find_strokes(times: np.ndarray, volumes: np.ndarray, loop: bool = False) -> 
     strokes = [fall for fall in ended if volumes[fall.ed] - volumes[: fall.ed + 1].min() > margin]
     if ended and ended[0] not in strokes and (later := [fall for fall in falls if fall.ed > ended[0].es]):
         # The scanner may have cut the cine at the R wave.
-        full = np.median([volumes[fall.ed] for fall in later])
+        full = median(volumes[fall.ed] for fall in later)
         if volumes[ended[0].ed] > full - 0.1 * (full - volumes[ended[0].es]):
             strokes.insert(0, ended[0])
     if not strokes and (only := _only_beat(times, volumes, loop)):
@@ -105,7 +106,7 @@ def drift(times: np.ndarray, volumes: np.ndarray, strokes: list[Stroke], loop: b
             differences.append(emptied / around.later - emptied / full)
         if around.earlier_is_whole:
             differences.append((around.earlier - emptied) / full)
-    return abs(100 * float(np.median(differences))) if differences else 0
+    return abs(100 * float(median(differences))) if differences else 0
 
 
 def beat_seconds(times: np.ndarray, volumes: np.ndarray) -> float:
@@ -114,7 +115,7 @@ def beat_seconds(times: np.ndarray, volumes: np.ndarray) -> float:
     if len(turns) < 5:
         return float(times[-1] - times[0]) * 2 / max(len(turns) - 1, 2)
     whole = times[turns[1:-1]]
-    return float(np.median(whole[2:] - whole[:-2]))
+    return float(median(whole[2:] - whole[:-2]))
 
 
 def emptied_at(times: np.ndarray, volumes: np.ndarray, stroke: Stroke, share: float) -> float:
@@ -206,7 +207,7 @@ def _alike(times: np.ndarray, volumes: np.ndarray, strokes: list[Stroke], loop: 
         around = _around(times, volumes, stroke)
         if loop or (_is_undone(volumes, stroke, around) and _is_one(volumes, stroke)):
             lengths[stroke] = around.systole
-    usual = np.median(list(lengths.values())) if lengths else 0
+    usual = median(lengths.values()) if lengths else 0
     slowest = min(_LONGEST_SYSTOLE_SECONDS, _SLOWER_THAN_THE_REST * usual)
     return [stroke for stroke, length in lengths.items() if length <= slowest]
 

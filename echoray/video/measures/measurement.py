@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from statistics import median
 
 import numpy as np
 
@@ -51,7 +52,7 @@ class Measurement:
 
     @property
     def ef(self) -> float:
-        return float(np.median(self.efs))
+        return median(self.efs)
 
     @property
     def typical(self) -> Stroke:
@@ -169,7 +170,7 @@ def _checked(strokes: list[Stroke], rhythm: Rhythm, tracer: Tracer, sector: np.n
     measurement = Measurement(
         kept, [geometry.ejection_fraction(*tracer.volumes[list(stroke)]) for stroke in kept], rhythm
     )
-    if np.median(np.abs(np.array(measurement.efs) - measurement.ef)) > _WIDEST_DISAGREEMENT:
+    if median(abs(ef - measurement.ef) for ef in measurement.efs) > _WIDEST_DISAGREEMENT:
         raise Withheld("beats_disagree", "the beats' ejection fractions lie too far apart")
     typical = list(measurement.typical)
     if measurement.ef < _LOWEST_EF or (
