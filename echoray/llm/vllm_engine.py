@@ -82,9 +82,6 @@ def engine_arguments(model: Path, settings: GeneratorSettings, context_tokens: i
 class VllmGenerator(LocalGenerator):
     def __init__(self, files: ModelFiles, settings: GeneratorSettings) -> None:
         super().__init__(files, settings, "on vLLM")
-        keep_private()
-        from vllm.lora.request import LoRARequest
-
         self._lora = None
         if files.adapter is None:
             self._start(files.model, settings)
@@ -95,6 +92,8 @@ class VllmGenerator(LocalGenerator):
                 self._start(Path(folder), settings)
         else:
             self._start(files.model, settings, **lora_arguments(files))
+            from vllm.lora.request import LoRARequest
+
             self._lora = LoRARequest("adapter", 1, str(files.adapter))
             self._prove_adapter(files)
 
@@ -105,21 +104,15 @@ class VllmGenerator(LocalGenerator):
         self.chat.tokenizer.save_pretrained(folder)
 
     def _start(self, model: Path, settings: GeneratorSettings, **lora: Any) -> None:
-        from vllm import AsyncEngineArgs, AsyncLLMEngine
-        from vllm.usage.usage_lib import UsageContext
-
-        try:
-            arguments = AsyncEngineArgs(**lora | engine_arguments(model, settings, self.context_tokens))
-        except TypeError as error:
-            raise UsageError(f"setting vllm: {error}") from None
-        try:
-            # Only in this context does it size its batches for the GPU, as `vllm.LLM` does.
-            engine = AsyncLLMEngine.from_engine_args(arguments, usage_context=UsageContext.LLM_CLASS)
-        except Exception as error:  # its own exception types differ between releases
-            raise JobError(f"vLLM did not start: {error} {_MEMORY_ADVICE}") from None
-        self._engine, self._loop = engine, asyncio.new_event_loop()
+        arguments = lora | engine_arguments(model, settings, self.context_tokens)
+        self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
-        weakref.finalize(self, _release, engine, self._loop)
+        try:
+            self._engine = asyncio.run_coroutine_threadsafe(_started(arguments), self._loop).result()
+        except BaseException:
+            self._loop.call_soon_threadsafe(self._loop.stop)
+            raise
+        weakref.finalize(self, _release, self._engine, self._loop)
 
     def _run(self, prompts: list[list[int]], lora: Any, **sampling: Any) -> list[Any]:
         from vllm import SamplingParams
@@ -172,6 +165,23 @@ def _needs_merging(files: ModelFiles) -> bool:
     if files.adapter_rank > _LORA_RANKS[-1] or config.get("init_lora_weights", True) not in _PLAIN_STARTS:
         return True
     return config.get("bias", "none") != "none" or any(map(config.get, _NEEDS_MERGING))
+
+
+async def _started(chosen: dict[str, Any]) -> Any:
+    """On the engine's own thread: vLLM keeps the stack that loads it, and a generator there is never released."""
+    keep_private()
+    from vllm import AsyncEngineArgs, AsyncLLMEngine
+    from vllm.usage.usage_lib import UsageContext
+
+    try:
+        arguments = AsyncEngineArgs(**chosen)
+    except TypeError as error:
+        raise UsageError(f"setting vllm: {error}") from None
+    try:
+        # Only in this context does it size its batches for the GPU, as `vllm.LLM` does.
+        return AsyncLLMEngine.from_engine_args(arguments, usage_context=UsageContext.LLM_CLASS)
+    except Exception as error:  # its own exception types differ between releases
+        raise JobError(f"vLLM did not start: {error} {_MEMORY_ADVICE}") from None
 
 
 async def _reply(engine: Any, prompt: list[int], params: Any, lora: Any) -> Any:

@@ -1,11 +1,13 @@
 """The prompts of all callers in one queue, so that an engine can run them together."""
 
 import math
+import os
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
+from echoray.errors import UsageError
 from echoray.llm.settings import Decoding
 
 
@@ -23,10 +25,14 @@ class WaitingRoom:
     def __init__(self) -> None:
         self._waiting: deque[Request] = deque()
         self._taken: set[Future[list[int]]] = set()
-        self._thread = ThreadPoolExecutor(1, "echoray-engine")
+        self._thread, self._process = ThreadPoolExecutor(1, "echoray-engine"), os.getpid()
 
     def ask(self, serve: Callable[[], None], prompts: list[list[int]], decoding: Decoding) -> list[list[int]]:
         """`serve` runs on the room's one thread, and answers each request that it takes."""
+        if os.getpid() != self._process:  # a fork has none of the engine's threads, and would wait for ever
+            raise UsageError(
+                "the language model was loaded before this process forked; start processes with spawn"
+            )
         requests = [Request(prompt, decoding, Future()) for prompt in prompts]
         # Long prompts tend to have long replies, which should not be left to run alone at the end.
         self._waiting.extend(sorted(requests, key=lambda request: -len(request.prompt)))

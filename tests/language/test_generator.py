@@ -100,6 +100,13 @@ def test_a_short_reply_does_not_wait_for_a_long_one_that_began_before_it(tiny_mo
         assert not long.done()
 
 
+def test_a_forked_process_is_told_why_it_cannot_use_its_parents_model(tiny_model, monkeypatch):
+    loaded = generator(tiny_model, engine="transformers")
+    monkeypatch.setattr("os.getpid", lambda: 0)
+    with pytest.raises(UsageError, match="with spawn"):
+        loaded.generate(PROMPTS)
+
+
 def test_a_prompt_past_the_context_is_refused_and_not_cut(tiny_model):
     long = [Message("user", "Severe aortic stenosis. " * 200)]
     replies = generator(tiny_model, context_tokens=300).generate([long, PROMPTS[0]])

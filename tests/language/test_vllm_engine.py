@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+import traceback
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
@@ -23,6 +24,7 @@ class Engine:
 
     def start(self, arguments, usage_context):
         self.arguments, self.usage_context = arguments, usage_context
+        self.stack = [frame for frame, _ in traceback.walk_stack(sys._getframe())]  # vLLM keeps it too
         self.files = {path.name for path in Path(arguments["model"]).iterdir()}
         return self
 
