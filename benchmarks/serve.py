@@ -92,7 +92,8 @@ def batch_job(endpoint: str, count: int) -> Figures:
             rows = ({"id": index, "text": text} for index, text in enumerate(reports(count)))
             source.write_text("".join(json.dumps(row) + "\n" for row in rows))
         verb = "ef" if endpoint == "ef" else "summarize"
-        return Figures(run_job([*ECHORAY, verb, source, Path(folder, "out")]).rate)
+        on_every_core = "--set=runner.inline_inputs=0"
+        return Figures(run_job([*ECHORAY, verb, source, Path(folder, "out"), on_every_core]).rate)
 
 
 def serve_command(replicas: dict[str, int]) -> list[str]:
