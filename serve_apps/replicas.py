@@ -10,14 +10,13 @@ from typing import Any
 from ray import serve
 
 from echoray.errors import JobError
-from echoray.llm.vllm_engine import MEMORY_SHARE
 from echoray.pipelines.internals import keep_replica_on_loopback
 from echoray.pipelines.pipeline import ModelStage
 from echoray.reports.report import Report
 from echoray.results.garbage import collection_paused
 from echoray.results.records import Record
 from echoray.serve_apps.messages import Answer, Question
-from echoray.serve_apps.sizing import Plan, pipeline_of
+from echoray.serve_apps.sizing import Plan, pipeline_of, within_gpu_share
 from echoray.settings import Settings
 from echoray.video.clip import Clip, Video
 from echoray.video.decoding.formats import without_suffix
@@ -140,12 +139,6 @@ def _answer(question: Question, record: Record, default_study_id: str, batch_siz
 
 
 def bind_model(settings: Settings, plan: Plan) -> serve.Application:
-    if plan.name == "impressions" and 0 < plan.gpus < 1:
-        # Ray only counts shares of a GPU; vLLM would take the memory of the whole one.
-        vllm = {"gpu_memory_utilization": round(MEMORY_SHARE * plan.gpus, 3)} | settings.summarize.vllm
-        settings = settings.model_copy(
-            update={"summarize": settings.summarize.model_copy(update={"vllm": vllm})}
-        )
     deployment = serve.deployment(
         {"ef": VideoReplica, "findings": FindingsReplica, "impressions": ImpressionsReplica}[plan.name],
         name=plan.name,
@@ -167,4 +160,4 @@ def bind_model(settings: Settings, plan: Plan) -> serve.Application:
         max_constructor_retry_count=3,
         logging_config=LOGGING,
     )
-    return deployment.bind(settings, plan)
+    return deployment.bind(within_gpu_share(settings, plan), plan)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from echoray.config import Hardware
 from echoray.errors import UsageError
 from echoray.hardware import Device
+from echoray.llm.vllm_engine import MEMORY_SHARE
 from echoray.pipelines.pipeline import Pipeline
 from echoray.pipelines.reports import findings_pipeline, impressions_pipeline
 from echoray.pipelines.videos import ef_pipeline
@@ -68,6 +69,16 @@ def check_fit(plans: list[Plan], resources: dict[str, float]) -> None:
                 f"the models reserve {needed:g} {kind}s at the least, and Ray has {resources.get(kind, 0):g}; "
                 f"lower serve.MODEL.{setting} or serve.MODEL.min_replicas, or serve fewer models"
             )
+
+
+def within_gpu_share(settings: Settings, plan: Plan) -> Settings:
+    """Ray only counts shares of a GPU; vLLM would take the memory of the whole one."""
+    if not 0 < plan.gpus < 1:
+        return settings
+    name = "explain" if plan.name == "ef" else "summarize"
+    section = getattr(settings, name)
+    vllm = {"gpu_memory_utilization": round(MEMORY_SHARE * plan.gpus, 3)} | section.vllm
+    return settings.model_copy(update={name: section.model_copy(update={"vllm": vllm})})
 
 
 def _plan(name: ModelName, settings: Settings, resources: dict[str, float], device: Device) -> Plan:

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from echoray.errors import UsageError
-from echoray.serve_apps.sizing import check_fit, plan_models
+from echoray.serve_apps.sizing import check_fit, plan_models, within_gpu_share
 from echoray.settings import load_settings
 from echoray.web.serve_settings import MODELS
 
@@ -34,6 +34,13 @@ def test_the_models_share_one_gpu():
         "impressions": (0.75, 1),
     }
     assert plans_for({"CPU": 16, "GPU": 1}, "serve.ef.gpus=0")["ef"].hardware.device == "cpu"
+
+
+def test_two_language_models_on_one_gpu_share_its_memory():
+    settings = load_settings(None, ["explain.wording=llm"])
+    ef, _, impressions = plan_models(settings, {"CPU": 16, "GPU": 1}, "cuda")
+    sections = within_gpu_share(settings, ef).explain, within_gpu_share(settings, impressions).summarize
+    assert [section.vllm["gpu_memory_utilization"] for section in sections] == [0.225, 0.675]
 
 
 def test_memory_bounds_the_copies_of_the_language_model():
