@@ -142,12 +142,13 @@ class Client:
 
     def __init__(self, url: str) -> None:
         self._url = httpx.URL(url)
+        # Taken in turn, so that none idles until the server closes it.
         self._idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = []
 
     async def send(self, request: Request) -> Reply:
         sent = time.perf_counter()
         reader, writer = (
-            self._idle.pop() if self._idle else await asyncio.open_connection(self._url.host, self._url.port)
+            self._idle.pop(0) if self._idle else await asyncio.open_connection(self._url.host, self._url.port)
         )
         head = (
             f"POST {request.path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: {request.media_type}\r\n"
