@@ -26,14 +26,14 @@ from echoray.video.shared_engine import SharedEngine
 
 
 def timed_engine(folder: Path, settings: EfSettings, hardware: Hardware) -> SharedEngine:
-    """After each run of the network, it notes the process's CPU seconds, the network's own, and its pictures."""
+    """After each run of the network, it notes the process's CPU seconds, the network's, its pictures and the time."""
     shared: Any = SharedEngine(settings, hardware)
     engine, log = shared._engine, open(folder / f"{os.getpid()}.times", "w", buffering=1)  # noqa: SIM115
 
     def timed(pictures: np.ndarray, pairs: int) -> list[np.ndarray]:
         started = time.thread_time()
         answers = engine(pictures, pairs)
-        print(time.process_time(), time.thread_time() - started, len(pictures), file=log)
+        print(time.process_time(), time.thread_time() - started, len(pictures), time.time(), file=log)
         return answers
 
     shared._engine = timed
@@ -57,12 +57,17 @@ def main() -> None:
     # From the end of each actor's first run, which leaves out its start.
     runs = np.concatenate([log[1:] for log in logs])
     whole, network = sum(log[-1, 0] - log[0, 0] for log in logs), runs[:, 1].sum()
+    passed = sum(log[-1, 3] - log[0, 3] for log in logs)
     counted = clips * runs[:, 2].sum() / sum(log[:, 2].sum() for log in logs)
     table(
         [f"For each of {clips} measured DICOM clips", ""],
         [
             ["CPU time in the actor apart from the network, ms", f"{1e3 * (whole - network) / counted:.1f}"],
             ["CPU time of the network, ms", f"{1e3 * network / counted:.1f}"],
+            [
+                "Time that passed, in which even an idle actor uses CPU, ms",
+                f"{1e3 * passed / counted:.0f}",
+            ],
             ["Runs of the network", f"{len(runs) / counted:.1f}"],
             ["Pictures", f"{runs[:, 2].sum() / counted:.0f}"],
         ],

@@ -63,7 +63,9 @@ def plan(
         bool(gpus) if settings.separate_decoding is None else settings.separate_decoding
     )
     if separate and pipeline.load_network:
-        on_cores = plan(replace(pipeline, decodes=False), inputs, resources, "cpu", settings)
+        # Each call costs the network's actor a millisecond, however few clips of a batch are measured.
+        doubled = replace(pipeline, decodes=False, batch_size=lambda _: 2 * pipeline.batch_size(device))
+        on_cores = plan(doubled, inputs, resources, "cpu", settings)
         # A worker decodes one batch while the other waits for the network.
         return replace(on_cores, batches_at_once=2, network_device=device)
     # Without cores left for the decoding stage, Ray Data would wait for ever.

@@ -32,7 +32,9 @@ class EfSettings(Section):
     orientation: Literal["standard", "mirrored"] = Field(
         "standard", description="mirrored if the four-chamber view has its left ventricle on the left"
     )
-    batch_size: Annotated[PositiveInt, TUNING] = Field(16, description="videos that a worker takes at a time")
+    batch_size: Annotated[PositiveInt, TUNING] = Field(
+        16, description="videos that a worker takes at a time; twice as many when it feeds a GPU"
+    )
     limits: Annotated[VideoLimits, TUNING] = VideoLimits()
 
 
