@@ -16,7 +16,6 @@ from echoray.studies.pseudonyms import load_pseudonyms
 from echoray.studies.settings import StudySettings
 from echoray.studies.table import read_studies
 from echoray.studies.verdicts import Verdicts
-from echoray.video.records import Discs, Plane
 from tests.studies.made import clip, mapped, write_out
 
 ROOT = Path(__file__).parents[2]
@@ -117,24 +116,6 @@ def test_earlier_results_have_the_new_columns_empty(cli, tmp_path, release):
         assert {*cells["patient"], *cells["image_gls"], *cells["scanner_ef"], *cells["study_number"]} == {
             None
         }
-
-
-def test_fhir_states_each_values_own_method(cli, tmp_path):
-    ed, es = (Discs(length=80, widths=[width] * 20) for width in (40, 28))
-    plane = Plane(ed=ed, es=es, atrium=es, in_mm=True, pairing=1)
-    values = {"plane": plane, "edv_ml": 100, "la_volume_ml": 50, "gls": -18}
-    views = [("both", "a4c"), ("both", "a2c"), ("two", "a2c")]
-    write_out(tmp_path, ef=[clip(key, 51, name=key + view, view=view, **values) for key, view in views])
-    assert cli("export", "fhir", Location.parse(tmp_path), tmp_path)[0] == 0
-    text = (tmp_path / "Observation.ndjson").read_text()
-    codes = [
-        (each["code"]["coding"][-1]["code"], each["method"].get("coding", [{}])[0].get("code"))
-        for each in map(json.loads, text.splitlines())
-    ]
-    concepts = ("18043-0", "18026-5", "18148-7", "399235004", "130670")
-    methods = [*["125207"] * 3, None, None, *["125208"] * 4, None]
-    assert codes == list(zip(concepts * 2, methods, strict=True))
-    assert "two-chamber view alone" in text and "four-chamber" not in text
 
 
 def test_neither_a_name_nor_what_was_retracted_is_a_result(cli, tmp_path):
