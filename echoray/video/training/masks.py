@@ -76,14 +76,20 @@ def contour_from_mask(mask: np.ndarray) -> np.ndarray:
             raise ValueError(f"has no {name} (label {label})")
     outline = _from_far_end(mask, CAVITY, ATRIUM)
     to_atrium, to_muscle = (_distances(outline, mask == label) for label in (ATRIUM, MYOCARDIUM))
-    return _opened(outline, (to_muscle > 2) & (to_atrium < 0.3 * to_atrium.max()))
+    wall = _opened(outline, (to_muscle > 2) & (to_atrium < 0.3 * to_atrium.max()))
+    # A round apex has no one farthest point, so take the middle of the farthest stretch.
+    reach = np.linalg.norm(wall - base(wall), axis=1)
+    return resample(wall, int(np.median(np.flatnonzero(reach > 0.97 * reach.max()))))
 
 
 def atrium_from_mask(mask: np.ndarray) -> np.ndarray:
     """The atrium's outline, opened where it meets the cavity."""
     outline = _from_far_end(mask, ATRIUM, CAVITY)
     to_cavity = _distances(outline, mask == CAVITY)
-    return _opened(outline, to_cavity < to_cavity.min() + max(2.5, 0.06 * to_cavity.max()))
+    wall = _opened(outline, to_cavity < to_cavity.min() + max(1.1, 0.025 * to_cavity.max()))
+    # The farthest point of a broad roof jumps between its corners, so the long axis runs through the centroid.
+    rays, axis = wall - base(wall), np.argwhere(mask == ATRIUM).mean(axis=0)[::-1] - base(wall)
+    return resample(wall, int((rays @ axis / np.linalg.norm(rays, axis=1)).argmax()))
 
 
 def _labelled(name: str, frames: np.ndarray, labels: np.ndarray) -> Heartbeat:
@@ -122,10 +128,7 @@ def _opened(outline: np.ndarray, on_mitral_plane: np.ndarray) -> np.ndarray:
     mitral = np.flatnonzero(on_mitral_plane)
     if len(mitral) < 2:
         raise ValueError("has no opening between cavity and atrium")
-    wall = np.concatenate([outline[mitral[-1] :], outline[: mitral[0] + 1]])
-    # A round apex has no one farthest point, so take the middle of the farthest stretch.
-    reach = np.linalg.norm(wall - base(wall), axis=1)
-    return resample(wall, int(np.median(np.flatnonzero(reach > 0.97 * reach.max()))))
+    return np.concatenate([outline[mitral[-1] :], outline[: mitral[0] + 1]])
 
 
 def _outline(cavity: np.ndarray) -> np.ndarray:
