@@ -86,6 +86,10 @@ class ContourScores(NamedTuple):
     strain_factor: float | None = None
 
     @property
+    def overlap(self) -> float:
+        return (self.dice_ed or 0) + (self.dice_es or 0)
+
+    @property
     def factors(self) -> dict[str, Any]:
         return {name: value for name, value in self._asdict().items() if name.endswith("_factor")}
 

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from echoray.config import Hardware
-from echoray.video.model_folder import PictureModel
+from echoray.video.contour.window import ALIGNED_SIZE
+from echoray.video.model_folder import ContourModel, PictureModel, SecondModel
 
 _Run = Callable[[dict[str, np.ndarray]], list[np.ndarray]]
 
@@ -17,11 +18,21 @@ class Engine:
     def __init__(self, model: PictureModel, precision: str, hardware: Hardware) -> None:
         int8 = hardware.device == "cpu" and precision == "reduced"
         self._run = _int8(model, hardware) if int8 else _pytorch(model, precision, hardware)
-        self.traces_atrium = "atria" in model.answers
         self._size, self._takes_partners = _BATCH[hardware.device], model.takes_partners
+        self._second = None
+        if isinstance(model, ContourModel) and model.second:
+            self._second = Engine(SecondModel.unpacked(model.second), precision, hardware)
 
     def __call__(self, pictures: np.ndarray, pairs: int = 0) -> list[np.ndarray]:
-        """uint8 [N, 96, 96] to the model's `answers`. The first `pairs` pairs of rows are partners."""
+        """uint8 [N, 96, 96] to the model's `answers`. The first `pairs` pairs of rows are partners.
+
+        Pictures of `ALIGNED_SIZE` go to a contour model's second network, and get no answers if it has none.
+        """
+        if pictures.shape[-1] == ALIGNED_SIZE:
+            return self._second._answers(pictures, pairs) if self._second else []
+        return self._answers(pictures, pairs)
+
+    def _answers(self, pictures: np.ndarray, pairs: int) -> list[np.ndarray]:
         parts = []
         for start in range(0, len(pictures), self._size):
             inputs = {"pictures": pictures[start : start + self._size]}
@@ -51,12 +62,13 @@ def _int8(model: PictureModel, hardware: Hardware) -> _Run:
 def _pytorch(model: PictureModel, precision: str, hardware: Hardware) -> _Run:
     import torch
 
+    from echoray.video.contour.second_network import SecondNetwork
     from echoray.video.network import ContourNetwork
     from echoray.video.views.network import view_network
 
     torch.set_num_threads(hardware.threads)
-    load = view_network if model.kind == "view" else ContourNetwork.from_bytes
-    network = load(model.weights).to(hardware.device, memory_format=torch.channels_last)
+    loaders = {"view": view_network, "contour": ContourNetwork.from_bytes, "second": SecondNetwork.from_bytes}
+    network = loaders[model.kind](model.weights).to(hardware.device, memory_format=torch.channels_last)
 
     def run(inputs: dict[str, np.ndarray]) -> list[np.ndarray]:
         with (

@@ -1,12 +1,17 @@
 """A picture model on disk: a description, weights for PyTorch and an int8 graph for CPUs."""
 
 import dataclasses
+import io
+import zipfile
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from echoray.config import digest
+from echoray.errors import UsageError
 from echoray.models.folders import WEIGHTS, Given, Layout
 from echoray.storage import Location
+
+_SECOND = "second.zip"
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,32 @@ class PictureModel:
 
     @classmethod
     def _stored(cls) -> set[str]:
-        return {field.name for field in dataclasses.fields(cls)} - {"weights", "int8_graph"}
+        return {field.name for field in dataclasses.fields(cls)} - {"weights", "int8_graph", "second"}
+
+
+@dataclass(frozen=True)
+class SecondModel(PictureModel):
+    """A contour model's second network. Its two files lie in one archive, which makes them smaller."""
+
+    kind = "second"
+    formats = (1,)
+    outputs = ("points", "errors", "atria", "atrium_errors")
+
+    @property
+    def takes_partners(self) -> bool:
+        return True
+
+    @classmethod
+    def unpacked(cls, archive: bytes) -> Self:
+        with zipfile.ZipFile(io.BytesIO(archive)) as files:
+            weights, graph = map(files.read, cls.layout().weights)
+        return cls(weights, graph, cls.formats[-1])
+
+    def packed(self) -> bytes:
+        with zipfile.ZipFile(archive := io.BytesIO(), "w") as files:
+            for name, content in zip(self.layout().weights, (self.weights, self.int8_graph), strict=True):
+                files.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)  # with no date
+        return archive.getvalue()
 
 
 @dataclass(frozen=True)
@@ -65,6 +95,25 @@ class ContourModel(PictureModel):
     interval_factor: float | None = None
     biplane_factor: float | None = None
     strain_factor: float | None = None
+    second: bytes = b""  # a packed `SecondModel`, if it has one
+
+    @classmethod
+    def load(cls, given: Given = None) -> Self:
+        model, layout = super().load(given), cls.layout()
+        if not (expected := layout.describe(given).get("second_digest")):
+            return model
+        if digest(second := layout.read(given, _SECOND)) != expected:
+            raise UsageError(f"{layout.folder(given) / _SECOND} is damaged or half copied")
+        return dataclasses.replace(model, second=second)
+
+    def save(self, folder: Location, notes: dict[str, Any]) -> None:
+        super().save(folder, notes | {"second_digest": digest(self.second) if self.second else None})
+        if self.second:
+            (folder / _SECOND).write_bytes(self.second)
+
+    @property
+    def digest(self) -> str:
+        return digest(super().digest, self.second) if self.second else super().digest
 
     @property
     def answers(self) -> tuple[str, ...]:

@@ -28,7 +28,7 @@ TISSUES = 4  # background, cavity, myocardium and atrium
 _ALONE_SHARE = 0.35
 # Older formats lack these. As they start, they leave the ventricle's contour as it was.
 _LATER_PARTS = ("pairing.", "tissues.", "atrium_")
-_LARGE_KERNEL, _STEP = 100_000, ".step"
+_LARGE_KERNEL, _STEP = 30_000, ".step"
 
 Exchange = Callable[[Tensor], Tensor]
 
@@ -45,10 +45,13 @@ class Encoder(nn.Module):
 
     def forward(self, pictures: Tensor, exchanges: Sequence[Exchange] = ()) -> tuple[Tensor, Tensor]:
         """Features at an eighth and a sixteenth of the size. `exchanges` follow the first stages."""
-        features = self.maxpool(self.bn1(self.conv1(pictures)).relu())
+        features = self.stem(pictures)
         for stage, exchange in zip_longest((self.layer1, self.layer2), exchanges):
             features = exchange(stage(features)) if exchange else stage(features)
         return features, self.layer3(features)
+
+    def stem(self, pictures: Tensor) -> Tensor:
+        return self.maxpool(self.bn1(self.conv1(pictures)).relu())
 
     def load_imagenet(self, weights: dict[str, Tensor]) -> None:
         grey = weights | {"conv1.weight": weights["conv1.weight"].sum(dim=1, keepdim=True)}
@@ -122,7 +125,7 @@ class PictureNetwork(nn.Module):
         return network.eval()
 
     def to_bytes(self) -> bytes:
-        """In FP16, but for the largest kernels, which lose nothing in 8 bits and are most of the file."""
+        """In FP16, but for the large kernels, which lose nothing in 8 bits and are most of the file."""
         stored = {}
         for name, value in self.state_dict().items():
             if value.ndim == 4 and value.numel() > _LARGE_KERNEL:
@@ -150,8 +153,7 @@ class ContourNetwork(PictureNetwork):
         self.atrium_graph = RingGraph()
         self.tissues = nn.Linear(FEATURES, TISSUES * 4)
         self.view = nn.Linear(256, len(Pose))
-        centres = (torch.arange(GRID) + 0.5) / GRID * 2 - 1
-        self.register_buffer("cells", torch.cartesian_prod(centres, centres).flip(1), persistent=False)
+        self.register_buffer("cells", cell_centres(GRID), persistent=False)
 
     def forward(self, pictures: Tensor, partners: Tensor | None = None) -> tuple[Tensor, ...]:
         """uint8 [N, 96, 96] to points [N, 41, 2], each point's expected error [N, 41], `Pose` logits, and the
@@ -182,6 +184,12 @@ class ContourNetwork(PictureNetwork):
                 return outputs
             tissues = self.tissues(cells).transpose(1, 2).unflatten(2, (GRID, GRID))
             return *outputs, proposed, proposed_atria, nn.functional.pixel_shuffle(tissues, 2)
+
+
+def cell_centres(grid: int) -> Tensor:
+    """[grid * grid, 2], row by row, in window coordinates."""
+    centres = (torch.arange(grid) + 0.5) / grid * 2 - 1
+    return torch.cartesian_prod(centres, centres).flip(1)
 
 
 def standardised(pictures: Tensor) -> Tensor:

@@ -145,7 +145,7 @@ def store(lab):
 def contour(lab):
     """Contour training on two nodes loses one, and goes on from its checkpoint on the other."""
     model_dir = f"{BUCKET}/trained/contour"
-    training = {"workers": 2, "steps": 24, "checkpoint_steps": 2, "patients_per_step": 2}
+    training = {"workers": 2, "steps": 24, "checkpoint_steps": 2, "patients_per_step": 2, "second_share": 0}
     settings = {f"train__contour__{name}": value for name, value in training.items()}
     with lab.cluster() as cluster:
         job = cluster.head.echoray("train", "contour", ARCHIVE, model_dir, "--address=auto", **settings)

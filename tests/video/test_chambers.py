@@ -12,6 +12,7 @@ from echoray.storage import Location
 from echoray.video.contour import geometry
 from echoray.video.measures.study import measure_study
 from echoray.video.model_folder import ContourModel
+from echoray.video.training.masks import PHASES, atrium_from_mask, read_grey
 from tests.video.files import heart, region, write_dicom
 
 HEART = heart(ef=55)
@@ -49,6 +50,13 @@ def test_an_atrium_that_the_picture_cuts_off_is_withheld_and_the_ef_is_not(share
     cut = echoray.measure(frames[:51, : roof - 15], fps=fps, mm_per_pixel=0.309)
     assert (cut.la_contour, cut.la_volume_ml, cut.plane.atrium) == (None, None, None)
     assert cut.ef == pytest.approx(whole.ef, abs=4)
+
+
+def test_an_atrium_as_long_as_its_ventricle_is_traced_to_its_roof(shared_data):
+    folder = Location.parse(shared_data / "camus")
+    frames = np.stack([read_grey(folder / f"images/patient0159_{phase}.jpg") for phase in PHASES])
+    labelled = atrium_from_mask(read_grey(folder / "masks/patient0159_ES.png"))
+    assert geometry.length(echoray.trace(frames, chamber="la")[1]) > 0.9 * geometry.length(labelled)
 
 
 def test_a_model_that_was_not_validated_on_two_chamber_views_measures_none(shared_data, tmp_path):

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from echoray.video.contour import geometry
-from echoray.video.contour.window import INPUT_SIZE, Window, cut
+from echoray.video.contour.window import INPUT_SIZE, Window, aligned, cut
 from echoray.video.measures.beats import drift, find_strokes, smoothed
 from echoray.video.measures.interval import conformal_factor, interval
 from echoray.video.training.echonet import contour_from_tracing
@@ -39,6 +39,21 @@ def test_a_window_maps_its_picture_back_to_the_frame(side, flip_x, flip_y, right
     centres = (np.arange(INPUT_SIZE) + 0.5) / INPUT_SIZE * 2 - 1
     spot = np.array([picture.sum(axis=0) @ centres, picture.sum(axis=1) @ centres]) / picture.sum()
     np.testing.assert_allclose(window.to_frame(spot), [200 + right, 180 + down], atol=0.15)
+
+
+@given(st.floats(0.2, 8), st.floats(0, 7), places, st.booleans(), st.booleans())
+def test_an_aligned_window_shows_a_heart_alike_however_it_lies(scale, turn, shift, mirrored, long):
+    def seen(contour):
+        matrix = aligned(contour, long)
+        return (contour - matrix[:, 2]) @ np.linalg.inv(matrix[:, :2]).T
+
+    contour = heart().contour(0).astype(float)
+    turned = (contour * [-1 if mirrored else 1, 1]) @ [
+        [np.cos(turn), np.sin(turn)],
+        [-np.sin(turn), np.cos(turn)],
+    ]
+    np.testing.assert_allclose(seen(turned * scale + shift), seen(contour), atol=1e-6)
+    assert np.abs(seen(contour)).max() < 0.9 and geometry.signed_area(seen(contour)) > 0
 
 
 @given(st.integers(14, 90), st.floats(0, 1), st.floats(0.2, 6), st.floats(0.2, 0.8), st.integers(0, 99))

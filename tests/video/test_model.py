@@ -16,7 +16,7 @@ from echoray.video.clip import Video
 from echoray.video.contour import geometry
 from echoray.video.contour.plausibility import moves_rigidly
 from echoray.video.contour.tracing import run_together, trace_all
-from echoray.video.contour.window import Window
+from echoray.video.contour.window import ALIGNED_SIZE, Window
 from echoray.video.decoding.isolated import decode
 from echoray.video.model import EfModel
 from echoray.video.model_folder import ContourModel
@@ -33,8 +33,8 @@ def test_accuracy_on_the_camus_validation_patients(shared_data):
     held_out = [beat for beat in heartbeats if beat.split == "validation"]
     scores = score_contours(ContourModel.load(), held_out, Settings().ef)
     assert scores.patients == 50
-    assert scores.dice_ed >= 0.953
-    assert scores.dice_es >= 0.93
+    assert scores.dice_ed >= 0.955
+    assert scores.dice_es >= 0.934
     assert scores.ef_error <= 5.1
 
 
@@ -65,6 +65,18 @@ def test_a_folder_of_format_1_still_measures(synthetic_archive, tmp_path):
     assert record.ef == pytest.approx(echoray.measure(video).ef, abs=5)
 
 
+def test_full_precision_and_a_model_without_a_second_network_trace_nearly_alike(tmp_path):
+    dataclasses.replace(ContourModel.load(), second=b"").save(Location.parse(tmp_path), {})
+    frames = heart().frames(12, period=28)[[0, 11]]
+    for chamber in ("lv", "la"):
+        usual, full, single = (
+            echoray.trace(frames, load_settings(None, options), chamber=chamber)
+            for options in ([], ["ef.precision=full"], [f"ef.model={tmp_path}"])
+        )
+        assert np.abs(full - usual).mean() < 0.2
+        assert 0.02 < np.abs(single - usual).mean() < 1.5
+
+
 def test_the_weights_are_under_ten_megabytes():
     assert sum(file.stat().st_size for file in (ASSETS / "contour").iterdir()) < 10**7
 
@@ -81,7 +93,8 @@ def test_trace_takes_one_frame_of_any_size(size):
 def test_a_nonsense_models_outline_stays_near_the_frame(nonsense):
     def engine(pictures, pairs):
         points = np.random.default_rng(0).normal(0, 1, (len(pictures), 41, 2)) * nonsense
-        return [points, np.abs(points[..., 0]), np.zeros((len(pictures), 4))]
+        chamber = [points, np.abs(points[..., 0])]
+        return chamber * 2 if pictures.shape[-1] == ALIGNED_SIZE else [*chamber, np.zeros((len(pictures), 4))]
 
     (tracer,) = run_together(engine, [trace_all(heart().frames(2, 4))])
     assert np.abs(tracer.contours).max() < 2 * 112

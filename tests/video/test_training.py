@@ -72,7 +72,7 @@ def test_stretched_pictures_get_their_shape_back_and_an_atrium(tmp_path):
     (tmp_path / "patients.csv").write_text("patient,split,width_over_height\np1,training,0.75\n")
     (beat,) = read_heartbeats(Location.parse(tmp_path))
     assert geometry.dice(geometry.fill(beat.contours[0], (160, 120)), drawn_mask(30) == 1) > 0.97
-    assert geometry.dice(geometry.fill(beat.atria[1], (160, 120)), drawn_mask(24) == 3) > 0.96
+    assert geometry.dice(geometry.fill(beat.atria[1], (160, 120)), drawn_mask(24) == 3) > 0.97
     assert beat.atria[1, geometry.APEX] == pytest.approx([60, 139], abs=2)
     (tmp_path / "patients.csv").write_text("patient,split,width_over_height\np1,training,wide\n")
     with pytest.raises(UsageError, match="width_over_height is 'wide'"):
@@ -92,8 +92,8 @@ def test_a_sequence_gives_pairs_with_the_fuller_frame_first(tmp_path):
 
 
 @settings(max_examples=40)
-@given(st.integers(0, 2**32 - 1))
-def test_a_reshaped_heart_keeps_its_labels_on_its_pixels(seed):
+@given(st.integers(0, 2**32 - 1), st.sampled_from([augment.augment, augment.augment_aligned]))
+def test_a_reshaped_heart_keeps_its_labels_on_its_pixels(seed, reshape):
     rng = np.random.default_rng(seed)
     drawn = synthetic_heartbeat(rng)
     labels = np.stack(
@@ -106,9 +106,10 @@ def test_a_reshaped_heart_keeps_its_labels_on_its_pixels(seed):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(augment, "_as_recorded", lambda pictures, *_: pictures)
         patch.setattr(augment, "OTHER_SHARE", 0)
-        example = augment.augment(beat, rng)
+        example = reshape(beat, rng)
     for picture, contour in zip(example.pictures, example.contours, strict=True):
-        assert geometry.dice(geometry.fill((contour + 1) * 48 - 0.5, (96, 96)), picture > 100) > 0.94
+        inside = geometry.fill((contour + 1) * len(picture) / 2 - 0.5, picture.shape)
+        assert geometry.dice(inside, picture > 100) > 0.94
 
 
 def test_compression_damages_both_frames_and_keeps_their_order():
@@ -129,9 +130,10 @@ def test_stored_weights_trace_as_those_in_memory():
     assert (stored(pictures)[0] - network(pictures)[0]).abs().mean() < 0.003
 
 
-def test_a_half_copied_model_is_refused(tmp_path):
+@pytest.mark.parametrize("name", ["weights.safetensors", "second.zip"])
+def test_a_half_copied_model_is_refused(tmp_path, name):
     ContourModel.load().save(Location.parse(tmp_path), {})
-    (tmp_path / "weights.safetensors").write_bytes(b"half")
+    (tmp_path / name).write_bytes(b"half")
     with pytest.raises(UsageError, match="half copied"):
         ContourModel.load(str(tmp_path))
 
@@ -139,7 +141,9 @@ def test_a_half_copied_model_is_refused(tmp_path):
 def test_two_workers_train_and_continue_from_a_checkpoint_after_a_kill(synthetic_archive, tmp_path):
     options = ["steps=45", "checkpoint_steps=15", "workers=2", "patients_per_step=4", "start_from=default"]
     command = [*ECHORAY, "train", "contour", synthetic_archive, tmp_path, "--json", "--set=runner.cpus=2"]
-    command += [f"--set=train.contour.{option}" for option in [*options, "learning_rate=0.00005"]]
+    command += [
+        f"--set=train.contour.{option}" for option in [*options, "learning_rate=0.00005", "second_share=0.04"]
+    ]
     with subprocess.Popen(command) as job:
         while not list(tmp_path.glob("runs/*.json")):
             assert job.poll() is None
@@ -151,7 +155,9 @@ def test_two_workers_train_and_continue_from_a_checkpoint_after_a_kill(synthetic
 
     finished = subprocess.run(command, capture_output=True, text=True, check=True)
     assert json.loads(progress.read_text())["first_step"] > 15
+    assert sorted(json.loads(file.read_text())["step"] for file in tmp_path.glob("runs/*.json")) == [2, 45]
     assert json.loads(finished.stdout)["dice_ed"] > 0.9
+    assert ContourModel.load(str(tmp_path)).second != ContourModel.load().second
     assert ContourModel.load(str(tmp_path)).weights != ContourModel.load().weights
     video = synthetic_archive / "Videos/synth0000000.avi"
     tuned = echoray.measure(video, load_settings(None, [f"ef.model={tmp_path}"]))

@@ -3,6 +3,7 @@
 import argparse
 import dataclasses
 import json
+import sys
 from typing import Any
 
 from echoray.cli.options import add_command, settings_from
@@ -39,6 +40,11 @@ def train(args: argparse.Namespace) -> None:
         with ray_session(args.address, settings.runner.cpus):
             model = train_contour(training, model_dir, settings)
         scores = score_contours(model, validation, settings.ef)
+        if model.second:  # after few steps it can do harm
+            alone = dataclasses.replace(model, second=b"")
+            if (theirs := score_contours(alone, validation, settings.ef)).overlap > scores.overlap:
+                print("The second network made the contours worse, and is left out.", file=sys.stderr)
+                model, scores = alone, theirs
         notes = {
             "training": settings.train.contour.affecting_results(),
             "examples": len(training),

@@ -11,19 +11,29 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from echoray.video.contour import geometry
-from echoray.video.contour.window import INPUT_SIZE, Pose, Window, cut
+from echoray.video.contour.window import (
+    ALIGNED_SIZE,
+    INPUT_SIZE,
+    Pose,
+    Window,
+    aligned,
+    cut,
+    reaches_end,
+    to_frame,
+)
 from echoray.video.decoding.lazy import lit_spread
 from echoray.video.decoding.sector import any_sector
 from echoray.video.engines import Engine, softmax
 
 Result = TypeVar("Result")
-# Pictures [N, 96, 96], or pairs of partners [N, 2, 96, 96]. The answers have a row for each picture.
+# Pictures [N, side, side], or pairs of partners [N, 2, side, side]. The answers have a row for each picture.
 Steps = Generator[np.ndarray, list[np.ndarray], Result]
 
 _LOCATING_FRAMES = 3
 _LARGEST_REQUEST = 512
-# Shift and zoom of each window in which a pair is traced.
+# Shift and zoom of each window in which the first network traces a pair. Beside a second network, one is enough.
 _STEADYING = ((0.03, 0.9), (-0.03, 1.12))
+_PAIRED_SHARE = 2 / 3  # of the first network's answer; the rest is the frame alone
 _PLAUSIBLE = 0.5
 _APICAL = [Pose.A4C, Pose.A2C]
 
@@ -57,6 +67,7 @@ class Tracer:
         self.contours = np.full((len(self.frames), geometry.POINTS, 2), np.nan)
         self.doubts = np.full(len(self.frames), np.nan)
         self.volumes = np.full(len(self.frames), np.nan)
+        self._atria: dict[int, tuple[np.ndarray, float]] = {}  # that the second network has seen, by frame
 
     @property
     def sees_ventricle(self) -> bool:
@@ -81,30 +92,53 @@ class Tracer:
             self._keep(part, seen.contours, seen.doubts)
 
     def steady(self, pairs: np.ndarray, partners_too: bool = True) -> Steps[None]:
-        """Average traced frames with a closer and a wider look, in which each sees its partner."""
-        windows = [self.window.nudged(shift, zoom) for shift, zoom in _STEADYING]
-        kept, share = slice(None, None, 1 if partners_too else 2), len(windows) / (len(windows) + 1)
+        """Average traced frames with two more looks, in which each sees its partner."""
+        kept = slice(None, None, 1 if partners_too else 2)
         for part in _in_parts(pairs):
-            seen, indices = (yield from look(self.frames, part, windows)), part.ravel()[kept]
-            self._keep(
-                indices,
-                share * seen.contours[kept] + (1 - share) * self.contours[indices],
-                share * seen.doubts[kept] + (1 - share) * self.doubts[indices],
-            )
+            indices = part.ravel()
+            second = yield from second_look(self.frames, part, self._fuller(part))
+            windows = [self.window.nudged(*each) for each in _STEADYING[: 1 if second else None]]
+            seen = yield from look(self.frames, part, windows)
+            contours = _PAIRED_SHARE * seen.contours + (1 - _PAIRED_SHARE) * self.contours[indices]
+            doubts = _PAIRED_SHARE * seen.doubts + (1 - _PAIRED_SHARE) * self.doubts[indices]
+            if second:
+                ventricles, atria = second
+                # The second network's window rests on the first's contour, so it cannot lift the first's doubt.
+                contours, doubts = (contours + ventricles.contours) / 2, np.maximum(doubts, ventricles.doubts)
+                self._atria |= dict(zip(indices[kept], list(zip(*atria, strict=True))[kept], strict=True))
+            self._keep(indices[kept], contours[kept], doubts[kept])
 
     def atria(self, pairs: np.ndarray) -> Steps[Outlines | None]:
-        """The atrium in the first frame of each pair, [N, 2], or None if the model traces none."""
+        """The atrium in the first frame of each steadied pair, [N, 2], or None if the model traces none."""
         if not self.has_atria:
             return None
-        window = self.window.with_atrium(self.contours[pairs.flat[self.volumes[pairs].argmax()]])
-        windows = [window.nudged(shift, zoom) for shift, zoom in _STEADYING]
-        contours, doubts = [], []
+        parts = []
         for part in _in_parts(pairs):
-            seen = (yield from look(self.frames, part, windows)).atria
-            assert seen is not None
-            contours.append(seen.contours[::2])
-            doubts.append(seen.doubts[::2])
-        return Outlines(np.concatenate(contours), np.concatenate(doubts))
+            parts.append((yield from self._second_atria(part) if self._atria else self._first_atria(part)))
+        return Outlines(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _first_atria(self, pairs: np.ndarray) -> Steps[Outlines]:
+        window = self.window.with_atrium(self.contours[pairs.flat[self.volumes[pairs].argmax()]])
+        seen = (yield from look(self.frames, pairs, [window.nudged(*each) for each in _STEADYING])).atria
+        assert seen is not None
+        return Outlines(seen.contours[::2], seen.doubts[::2])
+
+    def _second_atria(self, pairs: np.ndarray) -> Steps[Outlines]:
+        """Those seen already, unless one is so large that it needs a longer window."""
+        ventricles = self._fuller(pairs)
+        seen = Outlines(*map(np.array, zip(*(self._atria[index] for index in pairs[:, 0]), strict=True)))
+        if not any(map(reaches_end, seen.contours, map(aligned, ventricles))):
+            return seen
+        _, (contours, doubts) = yield from second_look(self.frames, pairs, ventricles, long=True)
+        cut_off = [
+            reaches_end(atrium, aligned(ed, long=True))
+            for atrium, ed in zip(contours[::2], ventricles, strict=True)
+        ]
+        return Outlines(contours[::2], np.where(cut_off, np.inf, doubts[::2]))
+
+    def _fuller(self, pairs: np.ndarray) -> np.ndarray:
+        """The larger contour of each pair."""
+        return self.contours[pairs[range(len(pairs)), self.volumes[pairs].argmax(axis=1)]]
 
     def _keep(self, indices: np.ndarray, contours: np.ndarray, doubts: np.ndarray) -> None:
         self.contours[indices], self.doubts[indices] = contours, doubts
@@ -147,15 +181,22 @@ def run_together(engine: Engine, jobs: Sequence[Steps[Result]]) -> list[Result]:
             except StopIteration as finished:
                 results[number] = finished.value
         answers = {}
-        if requests:
-            numbers = sorted(requests, key=lambda number: -requests[number].ndim)  # the pairs first
-            pictures = [requests[number].reshape(-1, INPUT_SIZE, INPUT_SIZE) for number in numbers]
-            pairs = sum(len(request) for request in requests.values() if request.ndim == 4)
-            outputs = engine(np.concatenate(pictures), pairs)
-            ends = np.cumsum([len(part) for part in pictures])
-            for number, part, end in zip(numbers, pictures, ends, strict=True):
-                answers[number] = [output[end - len(part) : end] for output in outputs]
+        for side in {request.shape[-1] for request in requests.values()}:
+            alike = {number: request for number, request in requests.items() if request.shape[-1] == side}
+            answers |= _answered(engine, alike)
     return [results[number] for number in range(len(jobs))]
+
+
+def _answered(engine: Engine, requests: dict[int, np.ndarray]) -> dict[int, list[np.ndarray]]:
+    numbers = sorted(requests, key=lambda number: -requests[number].ndim)  # the pairs first
+    pictures = [requests[number].reshape(-1, *requests[number].shape[-2:]) for number in numbers]
+    pairs = sum(len(request) for request in requests.values() if request.ndim == 4)
+    outputs = engine(np.concatenate(pictures), pairs)
+    ends = np.cumsum([len(part) for part in pictures])
+    return {
+        number: [output[end - len(part) : end] for output in outputs]
+        for number, part, end in zip(numbers, pictures, ends, strict=True)
+    }
 
 
 def _in_parts(indices: np.ndarray) -> list[np.ndarray]:
@@ -168,18 +209,38 @@ def look(frames: np.ndarray, indices: np.ndarray, windows: list[Window]) -> Step
     pictures = np.stack([cut(frames[index], matrix) for matrix in matrices for index in indices.flat])
     points, errors, logits, *atria = yield pictures.reshape(-1, *indices.shape[1:], INPUT_SIZE, INPUT_SIZE)
     views = softmax(logits).reshape(len(windows), indices.size, -1).mean(axis=0)
-    atrium = _outlines(frames, windows, *atria) if atria else None
-    return Sighting(*_outlines(frames, windows, points, errors), views, atrium)
+
+    def mean(points: np.ndarray, errors: np.ndarray) -> Outlines:
+        return Outlines(*(each.mean(axis=0) for each in _outlines(frames, matrices, points, errors)))
+
+    return Sighting(*mean(points, errors), views, mean(*atria) if atria else None)
 
 
-def _outlines(frames: np.ndarray, windows: list[Window], points: np.ndarray, errors: np.ndarray) -> Outlines:
+def second_look(
+    frames: np.ndarray, pairs: np.ndarray, ed_contours: np.ndarray, long: bool = False
+) -> Steps[list[Outlines]]:
+    """The second network's ventricles and atria for each frame of `pairs`, or nothing if the model has none."""
+    matrices = [aligned(contour, long) for contour in ed_contours]
+    answers = yield np.array(
+        [
+            [cut(frames[index], matrix, ALIGNED_SIZE) for index in pair]
+            for pair, matrix in zip(pairs, matrices, strict=True)
+        ]
+    )
+    chambers = (_outlines(frames, matrices, *answers[at : at + 2]) for at in range(0, len(answers), 2))
+    return [Outlines(*map(np.concatenate, chamber)) for chamber in chambers]
+
+
+def _outlines(
+    frames: np.ndarray, matrices: list[np.ndarray], points: np.ndarray, errors: np.ndarray
+) -> Outlines:
+    """With a first axis for the windows, each of which has as many rows of the answers."""
     doubts = errors.mean(axis=1) / np.sqrt(np.maximum(geometry.signed_area(points), 1e-4))
-    parts = zip(windows, np.split(points, len(windows)), strict=True)
-    contours = np.mean([window.to_frame(part) for window, part in parts], axis=0)
+    contours = np.array(list(map(to_frame, np.split(points, len(matrices)), matrices)))
     # The next window is cut around these, and a badly trained model's could ask for all the memory there is.
     side = max(frames.shape[1:])
     contours = np.nan_to_num(contours).clip(-side / 2, 1.5 * side)
-    return Outlines(contours, np.nan_to_num(doubts.reshape(len(windows), -1).mean(axis=0), nan=np.inf))
+    return Outlines(contours, np.nan_to_num(doubts.reshape(len(matrices), -1), nan=np.inf))
 
 
 def _closer(window: Window, seen: Sighting) -> Window:

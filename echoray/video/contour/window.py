@@ -8,11 +8,15 @@ import numpy as np
 
 from echoray.video.contour import geometry
 
-INPUT_SIZE = 96
+INPUT_SIZE, ALIGNED_SIZE = 96, 112  # of the first network's pictures, and the second's
 # A close window is this many times the ventricle's end-diastolic extent.
 CLOSE_MARGIN = 1.7
 # The window for both chambers: its centre, from the apex (0) to the base (1), and its side, in ventricle lengths.
 _BOTH_CENTRE, _BOTH_SIDE = 0.85, 2.0
+# An aligned window's breadth: in ventricle lengths, or in its widths if that is more.
+_ALIGNED_BREADTH = 1.36, 1.9
+_LONGER = 0.24  # ventricle lengths, for a very large atrium
+_END = 0.92  # no point is placed much beyond this
 
 
 class Pose(IntEnum):
@@ -62,8 +66,29 @@ class Window:
         )
 
     def to_frame(self, points: np.ndarray) -> np.ndarray:
-        matrix = self.matrix()
-        return points @ matrix[:, :2].T + matrix[:, 2]
+        return to_frame(points, self.matrix())
+
+
+def aligned(ed_contour: np.ndarray, long: bool = False) -> np.ndarray:
+    """The matrix of the window in which this ventricle stands upright over its atrium, however it was turned."""
+    apex = ed_contour[geometry.APEX]
+    along, length = geometry.base(ed_contour) - apex, max(float(geometry.length(ed_contour)), 1)
+    breadth = max(np.multiply(_ALIGNED_BREADTH, [length, geometry.diameters(ed_contour).max()]))
+    across = np.array([along[1], -along[0]]) / length * np.copysign(breadth, geometry.signed_area(ed_contour))
+    more = _LONGER / 2 * long
+    return np.column_stack(
+        [across / 2, (_BOTH_SIDE / 2 + more) * along, apex + (_BOTH_CENTRE + more) * along]
+    )
+
+
+def reaches_end(contour: np.ndarray, matrix: np.ndarray) -> bool:
+    """Whether a contour runs into the far end of an aligned window."""
+    along, centre = matrix[:, 1:].T
+    return bool(((contour - centre) @ along).max() > _END * along @ along)
+
+
+def to_frame(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    return points @ matrix[:, :2].T + matrix[:, 2]
 
 
 def shrunk(frames: np.ndarray, side: int) -> np.ndarray:
@@ -73,14 +98,12 @@ def shrunk(frames: np.ndarray, side: int) -> np.ndarray:
     return np.stack([cv2.resize(frame, size, interpolation=cv2.INTER_AREA) for frame in frames])
 
 
-def cut(frame: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+def cut(frame: np.ndarray, matrix: np.ndarray, side: int = INPUT_SIZE) -> np.ndarray:
     """The network's uint8 input for the window that `matrix` describes; black beyond the frame."""
-    shrink = 2 * np.hypot(matrix[0, :2], matrix[1, :2]).max() / INPUT_SIZE
+    shrink = 2 * np.hypot(matrix[0, :2], matrix[1, :2]).max() / side
     # Sample finely and average, or speckle would alias.
-    size = INPUT_SIZE * max(1, round(shrink))
+    size = side * max(1, round(shrink))
     step = matrix[:, :2] * 2 / size
-    to_frame = np.column_stack([step, matrix[:, 2] - step.sum(axis=1) * (size - 1) / 2])
-    picture = cv2.warpAffine(frame, to_frame, (size, size), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-    if size == INPUT_SIZE:
-        return picture
-    return cv2.resize(picture, (INPUT_SIZE, INPUT_SIZE), interpolation=cv2.INTER_AREA)
+    source = np.column_stack([step, matrix[:, 2] - step.sum(axis=1) * (size - 1) / 2])
+    picture = cv2.warpAffine(frame, source, (size, size), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+    return picture if size == side else cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA)

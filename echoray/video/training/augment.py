@@ -1,5 +1,6 @@
 """Training pictures: one heartbeat as another scanner, depth, gain or operator might have shown it."""
 
+import functools
 from typing import NamedTuple
 
 import cv2
@@ -7,11 +8,11 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from echoray.video.contour.geometry import APEX, POINTS, base
-from echoray.video.contour.window import INPUT_SIZE, Pose, Window, cut
+from echoray.video.contour.window import ALIGNED_SIZE, INPUT_SIZE, Pose, Window, aligned, cut
 from echoray.video.training import artefacts
 from echoray.video.training.drawings import short_axis, tissue
 from echoray.video.training.heartbeat import Heartbeat
-from echoray.video.training.looks import X, Y, burn_in_text, restyle, smooth_field
+from echoray.video.training.looks import burn_in_text, offsets, places, restyle, smooth_field
 
 WIDE_SHARE = 0.17
 MIRRORED_SHARE = 0.045
@@ -20,8 +21,6 @@ _CUT_OFF_SHARE = 0.1
 _WITH_ATRIUM_SHARE = 0.35
 _REMODELLED_SHARE = 0.35
 UNLABELLED = 255
-_TISSUE_SIDE = INPUT_SIZE // 4
-_PLACES = np.stack([X, Y], axis=-1)
 
 
 class Example(NamedTuple):
@@ -42,23 +41,48 @@ def augment(heartbeat: Heartbeat, rng: np.random.Generator, partner: Heartbeat |
         view = Pose.OTHER
     elif kind < OTHER_SHARE + MIRRORED_SHARE:
         view = Pose.MIRRORED
-    matrix = _window(heartbeat, view, rng)
+    return _example(
+        heartbeat, view, _window(heartbeat, view, rng), (INPUT_SIZE, INPUT_SIZE // 4), rng, partner
+    )
+
+
+def augment_aligned(
+    heartbeat: Heartbeat, rng: np.random.Generator, partner: Heartbeat | None = None
+) -> Example:
+    """For the second network, whose window is as far off as the first network's contour may be."""
+    matrix = aligned(heartbeat.contours[0])
+    matrix[:, 2] += matrix[:, :2] @ rng.uniform(-0.08, 0.08, 2)
+    matrix[:, :2] = _askew(matrix, rng.normal(0, 0.08), 0.07, rng) * np.exp(rng.uniform(-0.1, 0.12))
+    return _example(
+        heartbeat, Pose[heartbeat.view.name], matrix, (ALIGNED_SIZE, ALIGNED_SIZE // 2), rng, partner
+    )
+
+
+def _example(
+    heartbeat: Heartbeat,
+    view: Pose,
+    matrix: np.ndarray,
+    sides: tuple[int, int],
+    rng: np.random.Generator,
+    partner: Heartbeat | None,
+) -> Example:
+    side, tissue_side = sides
     labelled = heartbeat.atria is not None
     outlines = np.hstack(
         [heartbeat.contours, heartbeat.atria] if heartbeat.atria is not None else [heartbeat.contours]
     )
     outlines = (outlines - matrix[:, 2]) @ np.linalg.inv(matrix[:, :2]).T
-    pictures = np.stack([cut(frame, matrix) for frame in heartbeat.frames], axis=-1)
+    pictures = np.stack([cut(frame, matrix, side) for frame in heartbeat.frames], axis=-1)
     if partner:
         pictures = _blend(pictures, outlines, partner, rng.uniform(0.2, 0.6))
-    shifts = np.zeros((2, INPUT_SIZE, INPUT_SIZE, 2), np.float32)
+    shifts = np.zeros((2, side, side, 2), np.float32)
     if view is Pose.OTHER:
         if rng.random() < 0.4:
             pictures = np.dstack([(short_axis if rng.random() < 0.5 else tissue)(rng)] * 2)
     elif rng.random() < 0.7:
-        shifts += np.stack([smooth_field(rng, 4), smooth_field(rng, 4)], axis=-1) * np.float32(0.025)
+        shifts += np.stack([smooth_field(rng, 4, side) for _ in "xy"], axis=-1) * np.float32(0.025)
         if rng.random() < _REMODELLED_SHARE:
-            shifts += _remodelling(outlines[:, :POINTS], rng)
+            shifts += _remodelling(outlines[:, :POINTS], side, rng)
         pictures, outlines = _bend(pictures, outlines, shifts)
     contours = outlines[:, :POINTS]
     atria = outlines[:, POINTS:] if labelled else np.full_like(contours, np.nan)
@@ -66,7 +90,7 @@ def augment(heartbeat: Heartbeat, rng: np.random.Generator, partner: Heartbeat |
         _as_recorded(pictures, contours, view, rng).transpose(2, 0, 1),
         contours.astype(np.float32),
         int(view),
-        _tissues(heartbeat, matrix, shifts),
+        _tissues(heartbeat, matrix, shifts, tissue_side),
         atria.astype(np.float32),
     )
 
@@ -94,11 +118,11 @@ def _as_recorded(
     return artefacts.compressed(pictures, rng) if rng.random() < 0.12 else pictures
 
 
-def _tissues(heartbeat: Heartbeat, matrix: np.ndarray, shifts: np.ndarray) -> np.ndarray:
+def _tissues(heartbeat: Heartbeat, matrix: np.ndarray, shifts: np.ndarray, side: int) -> np.ndarray:
     if heartbeat.tissues is None:
-        return np.full((2, _TISSUE_SIDE, _TISSUE_SIDE), UNLABELLED, np.uint8)
+        return np.full((2, side, side), UNLABELLED, np.uint8)
     sources = [
-        cv2.transform(cv2.resize(_PLACES + shift, (_TISSUE_SIDE, _TISSUE_SIDE)), matrix) for shift in shifts
+        cv2.transform(cv2.resize(_pixels(len(shift)) + shift, (side, side)), matrix) for shift in shifts
     ]
     return np.stack(
         [
@@ -124,14 +148,23 @@ def _window(heartbeat: Heartbeat, view: Pose, rng: np.random.Generator) -> np.nd
     if view is Pose.OTHER:
         angle = rng.choice([np.pi, rng.uniform(1.15, 2 * np.pi - 1.15)])
         flip = rng.random() < 0.5
-    stretch = np.exp(rng.normal(0, 0.09))
-    rotation = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     matrix = Window(x, y, side, flip_x=flip).matrix()
-    matrix[:, :2] = rotation @ matrix[:, :2] @ [[stretch, rng.normal(0, 0.05)], [0, 1]]
+    matrix[:, :2] = _askew(matrix, angle, 0.09, rng)
     return matrix
 
 
-def _remodelling(contours: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def _askew(matrix: np.ndarray, angle: float, stretch: float, rng: np.random.Generator) -> np.ndarray:
+    """A window's axes, turned by `angle`, and stretched and sheared at random."""
+    rotation = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    return rotation @ matrix[:, :2] @ [[np.exp(rng.normal(0, stretch)), rng.normal(0, 0.05)], [0, 1]]
+
+
+@functools.cache
+def _pixels(side: int) -> np.ndarray:
+    return np.dstack(list(places(side)))
+
+
+def _remodelling(contours: np.ndarray, side: int, rng: np.random.Generator) -> np.ndarray:
     """Displacements that make a ventricle round and weak or, less often, slim and vigorous."""
     axis = base(contours[0]) - contours[0, APEX]
     length = float(np.linalg.norm(axis))
@@ -144,13 +177,14 @@ def _remodelling(contours: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     shifts = []
     for contour, scale in zip(contours, np.clip(scales, 0.75, 1.5), strict=True):
         centre = contour.mean(axis=0)
-        x, y = X - float(centre[0]), Y - float(centre[1])
+        x, y = offsets(side, centre)
         # It fades with distance, so the rest of the picture stays where it was.
         near = np.exp(-(((x * x + y * y) / (0.85 * length) ** 2) ** 2))
         stretch = axes.T @ np.diag(1 / scale - 1) @ axes
         anchor = (1 / scale[1] - 1) * 0.4 * axis  # the apex stays, and the base moves
         shifts.append(
-            cv2.transform(_PLACES, np.column_stack([stretch, anchor - stretch @ centre])) * near[..., None]
+            cv2.transform(_pixels(side), np.column_stack([stretch, anchor - stretch @ centre]))
+            * near[..., None]
         )
     return np.stack(shifts)
 
@@ -160,7 +194,7 @@ def _bend(pictures: np.ndarray, outlines: np.ndarray, shifts: np.ndarray) -> tup
     moved = outlines.copy()
     for frame, shift in enumerate(shifts):
         for _ in range(6):  # inverts the displacement
-            at = ((moved[frame, None] + 1) * (INPUT_SIZE / 2) - 0.5).astype(np.float32)
+            at = ((moved[frame, None] + 1) * (len(shift) / 2) - 0.5).astype(np.float32)
             moved[frame] = outlines[frame] - cv2.remap(
                 shift, at, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
             )
@@ -169,7 +203,8 @@ def _bend(pictures: np.ndarray, outlines: np.ndarray, shifts: np.ndarray) -> tup
 
 def _blend(pictures: np.ndarray, outlines: np.ndarray, partner: Heartbeat, share: float) -> np.ndarray:
     """Mix in another patient, warped onto these contours, so that no one tracing's quirks can be learned."""
-    knots = np.stack([X[2::4, 2::4], Y[2::4, 2::4]], axis=-1) - 1 / INPUT_SIZE
+    side = len(pictures)
+    knots = _pixels(side // 4)
     others = np.hstack([partner.contours] if partner.atria is None else [partner.contours, partner.atria])
     # Every other point of the ventricle, and fewer of the atrium, whose hinges would fight the ventricle's.
     pins = [*range(0, POINTS, 2), *range(POINTS + 4, min(others.shape[1], outlines.shape[1]) - 4, 4)]
@@ -182,14 +217,14 @@ def _blend(pictures: np.ndarray, outlines: np.ndarray, partner: Heartbeat, share
             np.exp(-cdist(at, ours, "sqeuclidean") / reach**2) for at in (knots.reshape(-1, 2), ours)
         )
         shift = near @ np.linalg.solve(between + 0.01 * np.eye(len(pins)), left_over)
-        shift = cv2.resize(shift.reshape(knots.shape).astype(np.float32), (INPUT_SIZE, INPUT_SIZE))
-        warped.append(_displaced(cut(frame, matrix), shift))
+        shift = cv2.resize(shift.reshape(knots.shape).astype(np.float32), (side, side))
+        warped.append(_displaced(cut(frame, matrix, side), shift))
     other = np.stack(warped, axis=-1)
     return cv2.addWeighted(pictures, 1 - share, other, share * (pictures.std() + 1) / (other.std() + 1), 0)
 
 
 def _displaced(pictures: np.ndarray, shift: np.ndarray) -> np.ndarray:
-    source = (_PLACES + shift + 1) * (INPUT_SIZE / 2) - 0.5
+    source = (_pixels(len(shift)) + shift + 1) * (len(shift) / 2) - 0.5
     return cv2.remap(pictures, source, None, cv2.INTER_CUBIC)
 
 
@@ -198,8 +233,9 @@ def _narrow_sector(pictures: np.ndarray, contours: np.ndarray, rng: np.random.Ge
     points = contours[0]
     x, top = points[:, 0].mean() + rng.normal(0, 0.05), min(points[:, 1].min() - rng.uniform(0.2, 0.5), -0.8)
     needed = np.quantile(np.abs(np.arctan2(points[:, 0] - x, points[:, 1] - top)), 0.9)
-    inside = np.abs(np.arctan2(X - x, Y - top)) < max(needed, rng.uniform(0.5, 0.8))
-    inside &= np.hypot(X - x, Y - top) < max(points[:, 1].max() - top + 0.15, rng.uniform(1.6, 2.4))
+    aside, down = offsets(len(pictures), (x, top))
+    inside = np.abs(np.arctan2(aside, down)) < max(needed, rng.uniform(0.5, 0.8))
+    inside &= np.hypot(aside, down) < max(points[:, 1].max() - top + 0.15, rng.uniform(1.6, 2.4))
     return pictures * inside[..., None]
 
 
@@ -208,4 +244,4 @@ def _cut_off(pictures: np.ndarray, contour: np.ndarray, rng: np.random.Generator
     angle = rng.choice([-0.45, np.pi + 0.3, -np.pi / 2], p=[0.6, 0.2, 0.2]) + rng.normal(0, 0.2)
     reach = contour @ [np.cos(angle), np.sin(angle)]
     edge = reach.max() - rng.uniform(0.1, 0.55) * np.ptp(reach)
-    return pictures * (X * np.cos(angle) + Y * np.sin(angle) < edge)[..., None]
+    return pictures * (_pixels(len(pictures)) @ [np.cos(angle), np.sin(angle)] < edge)[..., None]

@@ -6,11 +6,12 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from echoray.video.contour.geometry import ejection_fraction, volume
+from echoray.video.contour.geometry import ejection_fraction, fill, volume
 from echoray.video.settings import ContourTraining
-from echoray.video.training.augment import Example, augment
+from echoray.video.training.augment import UNLABELLED, Example, augment, augment_aligned
 from echoray.video.training.heart import SYSTOLE, Heart, contraction
 from echoray.video.training.heartbeat import Heartbeat
+from echoray.video.training.masks import MYOCARDIUM
 from echoray.video.views.naming import View
 
 # Keeps the hearts that training sees apart from those of `echoray synth`.
@@ -26,6 +27,8 @@ class Batches:
     heartbeats: list[Heartbeat]
     settings: ContourTraining
     rank: int = 0
+
+    _augment = staticmethod(augment)
 
     def __len__(self) -> int:
         return self.settings.steps
@@ -59,7 +62,7 @@ class Batches:
 
     def _draw(self, rng: np.random.Generator) -> Example:
         if rng.random() < self.settings.synthetic_share:
-            return augment(synthetic_heartbeat(rng), rng)
+            return self._augment(synthetic_heartbeat(rng), rng)
         two_chamber = (View.A2C, True) in self._pools and rng.random() < self.settings.two_chamber_share
         view = View.A2C if two_chamber else View.A4C
         heartbeat, partner = (
@@ -67,8 +70,30 @@ class Batches:
             self._pick(view, True, rng),
         )
         if rng.random() < _UNMOVED_SHARE:
-            return augment(_unmoved(heartbeat, rng), rng)
-        return augment(heartbeat, rng, partner if rng.random() < self.settings.blend_share else None)
+            return self._augment(_unmoved(heartbeat, rng), rng)
+        return self._augment(heartbeat, rng, partner if rng.random() < self.settings.blend_share else None)
+
+
+class AlignedBatches(Batches):
+    """The second network's."""
+
+    _augment = staticmethod(augment_aligned)
+
+    def __getitem__(self, step: int) -> tuple[np.ndarray, ...]:
+        """Pictures [N, 112, 112], contours, atria, and masks [N, 3, 56, 56], which are NaN without a label."""
+        pictures, contours, _, tissues, atria = super().__getitem__(step)
+        side = tissues.shape[-1]
+        chambers = [[_covered(outline, side) for outline in chamber] for chamber in (contours, atria)]
+        muscle = np.where(tissues == UNLABELLED, np.nan, tissues == MYOCARDIUM)
+        return pictures, contours, atria, np.stack([*chambers, muscle], axis=1, dtype=np.float32)
+
+
+def _covered(outline: np.ndarray, side: int) -> np.ndarray:
+    """The share of each pixel that lies inside an outline in window coordinates."""
+    if np.isnan(outline).any():
+        return np.full((side, side), np.nan)
+    inside = fill((outline + 1) * side - 0.5, (2 * side, 2 * side))
+    return cv2.resize(inside.astype(np.float32), (side, side), interpolation=cv2.INTER_AREA)
 
 
 def _unmoved(heartbeat: Heartbeat, rng: np.random.Generator) -> Heartbeat:

@@ -15,6 +15,7 @@ from onnxruntime import quantization
 
 from echoray.video.model_folder import PictureModel
 from echoray.video.network import PictureNetwork
+from echoray.video.training.stem import with_folded_stem
 
 Model = TypeVar("Model", bound=PictureModel)
 _CALIBRATION_BATCHES = 24
@@ -63,7 +64,7 @@ def export(kind: type[Model], network: PictureNetwork, batches: Any) -> Model:
             reduce_range=True,  # full 8-bit weights overflow on x86 CPUs without VNNI
             extra_options={"CalibMovingAverage": True},
         )
-        return replace(model, int8_graph=int8.read_bytes())
+        return replace(model, int8_graph=with_folded_stem(int8.read_bytes()))
 
 
 def _rounded(weights: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ from echoray.video.training.augment import UNLABELLED
 # A point that slides along the wall changes no volume, and the labels fix that position only loosely.
 ALONG_WALL_WEIGHT = 0.35
 _ATRIUM_WEIGHT = 0.5
+_MASK_WEIGHTS = (6, 6, 3)
 
 
 def contour_loss(
@@ -27,15 +28,34 @@ def contour_loss(
         tissue_logits, tissues.long(), ignore_index=UNLABELLED, reduction="none"
     )
     loss = loss + (misplaced.mean(dim=(1, 2)) * traced).mean()
-    held = traced & (atria.abs() < 1.05).flatten(1).all(dim=1)  # labelled, and in the window
-    atrium = _chamber_loss(atrium_points[held], atrium_errors[held], proposed_atria[held], atria[held])
-    points, contours = points[traced], contours[traced]
-    ventricle = _chamber_loss(points, errors[traced], proposed[traced], contours)
+    ventricle = _ventricle_loss(*(each[traced] for each in (points, errors, proposed, contours)))
+    atrium = _atrium_loss(*(each[traced] for each in (atrium_points, atrium_errors, proposed_atria, atria)))
+    return loss + (ventricle + atrium) / len(views)
+
+
+def second_loss(outputs: tuple[Tensor, ...], contours: Tensor, atria: Tensor, masks: Tensor) -> Tensor:
+    """The same for the second network."""
+    points, errors, atrium_points, atrium_errors, proposed, proposed_atria, logits = outputs
+    misplaced = functional.binary_cross_entropy_with_logits(logits, masks.nan_to_num(), reduction="none")
+    by_mask = (misplaced * ~masks.isnan()).mean(dim=(0, 2, 3)) @ masks.new_tensor(_MASK_WEIGHTS)
+    ventricle = _ventricle_loss(points, errors, proposed, contours)
+    return by_mask + (ventricle + _atrium_loss(atrium_points, atrium_errors, proposed_atria, atria)) / len(
+        masks
+    )
+
+
+def _ventricle_loss(points: Tensor, errors: Tensor, proposed: Tensor, contours: Tensor) -> Tensor:
+    loss = _chamber_loss(points, errors, proposed, contours)
     # EF and strain are ratios between the two frames.
     for weight, measure in ((1.2, _log_volume), (1.5, _log_wall_length)):
         error = (measure(points) - measure(contours)).clamp(-1, 1)
-        ventricle = ventricle + weight * (error[0::2] - error[1::2]).abs().sum()
-    return loss + (ventricle + _ATRIUM_WEIGHT * atrium) / len(views)
+        loss = loss + weight * (error[0::2] - error[1::2]).abs().sum()
+    return loss
+
+
+def _atrium_loss(points: Tensor, errors: Tensor, proposed: Tensor, atria: Tensor) -> Tensor:
+    held = (atria.abs() < 1.05).flatten(1).all(dim=1)  # labelled, and in the window
+    return _ATRIUM_WEIGHT * _chamber_loss(points[held], errors[held], proposed[held], atria[held])
 
 
 def _chamber_loss(points: Tensor, errors: Tensor, proposed: Tensor, contours: Tensor) -> Tensor:
