@@ -7,7 +7,7 @@ But the valves and walls are then not where they began, so the picture does not 
 import numpy as np
 
 from echoray.video.measures.beats import DEEPEST_PAUSE, GENTLE, OPENING, Stroke
-from echoray.video.measures.continuity import Stretch
+from echoray.video.measures.continuity import THUMBNAIL, Stretch
 
 _FEWEST_PICTURES, _LONGEST_FRAGMENT = 10, 100
 # A cycle lasts this many of its strokes, or this share of the clip. It may leave out the stroke's flat ends.
@@ -47,6 +47,10 @@ def may_be_fragment(stretch: Stretch, volumes: np.ndarray, stroke: Stroke) -> bo
 def _gap(stretch: Stretch, fresh: np.ndarray, stroke: Stroke) -> float:
     """The least difference between two pictures that lie a cycle apart, over the greatest in between."""
     pictures = stretch.thumbnails[fresh] - stretch.thumbnails[0]
+    # What a shift of the whole picture explains does not count: the probe or the breath moved it.
+    usual = stretch.thumbnails.mean(axis=0).reshape(THUMBNAIL, THUMBNAIL)
+    shifts, _ = np.linalg.qr(np.reshape(np.gradient(usual), (2, -1)).T)
+    pictures -= pictures @ shifts @ shifts.T
     products = pictures @ pictures.T
     apart = np.sqrt(np.maximum(np.add.outer(products.diagonal(), products.diagonal()) - 2 * products, 0))
     start, end = sorted(stroke)

@@ -16,8 +16,8 @@ from echoray.video.measures.continuity import THUMBNAIL, Stretch
 _NEIGHBOURHOOD = 1.5  # pixels of a thumbnail that move together
 _NEAR_FIELD = 0.3  # of the depth; a zoom about the probe hardly moves it
 _FLAT, _STILLEST = 0.3, 0.8  # quantiles of the pixels: without texture, and least drawn to the probe
-# Changes of scale: what breathing and the estimate's own error explain, and what is believed in full.
-_UNNOTICED, _PLAIN = 0.035, 0.06
+# Changes of scale: the estimate's own error, what breathing explains, and what is believed in full.
+_FAINTEST, _UNNOTICED, _PLAIN = 0.025, 0.035, 0.06
 # The mitral plane comes this much nearer in a strong beat, and tissue less so up to the atrium's roof, which
 # lies this many ventricle lengths behind it.
 _DESCENT, _ROOF = 0.13, 0.65
@@ -35,26 +35,30 @@ def zoomed_points(
     """Points of EF that a change of scale may have added or taken. `volumes` has a value for each frame."""
     apex_down = tracer.window.flip_y
     growth = _growth(stretch, stroke, apex_down)
-    # Where the sector shows nothing still, the heart's own motion explains up to this, and usually half of it.
-    unseen = _atrium_unseen(stretch.clip.sector, tracer.contours[stroke.ed], apex_down)
-    own = _DESCENT * unseen if growth < 0 else 0
-    believed = (growth + own / 2) * np.interp(abs(growth) - own, [_UNNOTICED, _PLAIN], [0, 1])
-    # A zoom out and back is undone too, but it does not come with every beat.
-    if not believed or (not is_alone and _is_undone(stretch, volumes, stroke, growth, apex_down)):
+    if abs(growth) < _FAINTEST:
         return 0
+    refilled, share = _refilling(volumes, stroke)
+    undone = _growth(stretch, Stroke(refilled, stroke.es), apex_down) if share > _LEAST_REFILLED else 0
+    # A zoom out and back is undone too, but it does not come with every beat.
+    if not is_alone and undone / growth > _UNDONE * np.clip(share, _LEAST_REFILLED, 1):
+        return 0
+    own = 0.0
+    if undone * growth < 0:  # it goes on through the filling, which no heart's motion does
+        growth -= undone
+    elif growth < 0:
+        # Where the sector shows nothing still, the heart explains up to this, and usually half of it.
+        own = _DESCENT * _atrium_unseen(stretch.clip.sector, tracer.contours[stroke.ed], apex_down)
+    believed = (growth + own / 2) * np.interp(abs(growth) - own, [_UNNOTICED, _PLAIN], [0, 1])
     full, emptied = tracer.volumes[list(stroke)]
     return float(100 * emptied / full * abs(np.expm1(-3 * believed)))
 
 
-def _is_undone(stretch: Stretch, volumes: np.ndarray, stroke: Stroke, growth: float, apex_down: bool) -> bool:
-    """Whether the fullest frame on the other side of end-systole shows that growth too."""
+def _refilling(volumes: np.ndarray, stroke: Stroke) -> tuple[int, float]:
+    """The fullest frame on the other side of end-systole, and the share of the stroke that it holds."""
     ed, es = stroke
     beyond = np.arange(es, es + _FILLING * (es - ed), np.sign(es - ed)).clip(0, len(volumes) - 1)
     refilled = int(beyond[volumes[beyond].argmax()])
-    share = (volumes[refilled] - volumes[es]) / (volumes[ed] - volumes[es])
-    if share < _LEAST_REFILLED:
-        return False
-    return bool(_growth(stretch, Stroke(refilled, es), apex_down) / growth > _UNDONE * min(share, 1))
+    return refilled, float((volumes[refilled] - volumes[es]) / (volumes[ed] - volumes[es]))
 
 
 def _atrium_unseen(sector: np.ndarray, ed_contour: np.ndarray, apex_down: bool) -> float:
