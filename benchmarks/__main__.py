@@ -14,6 +14,7 @@ COMPARISONS = {
     "ef": "`echoray ef` on EchoNet-size videos",
     "pacs": "`echoray ef` on PACS studies",
     "apply": "`echoray apply` on PACS studies",
+    "actor": "The GPU actor of `echoray ef`",
     "map": "`echoray map`",
     "summarize": "`echoray summarize`",
     "train_video": "Training the video models",
