@@ -14,9 +14,12 @@ import echoray
 from echoray.errors import UsageError
 from echoray.settings import load_settings
 from echoray.storage import Location
+from echoray.train.contour import contour_task, second_task
+from echoray.train.loop import Learner
 from echoray.video.contour import geometry
 from echoray.video.model_folder import ContourModel
 from echoray.video.network import ContourNetwork
+from echoray.video.settings import ContourTraining
 from echoray.video.training import artefacts, augment
 from echoray.video.training.batches import synthetic_heartbeat
 from echoray.video.training.data import read_heartbeats
@@ -118,6 +121,19 @@ def test_compression_damages_both_frames_and_keeps_their_order():
     for _ in range(6):
         damaged = artefacts.compressed(frames, rng).astype(int)
         assert 1 < np.abs(damaged - frames).mean() < np.abs(damaged[..., ::-1] - frames).mean()
+
+
+def test_a_new_second_network_starts_from_the_first_and_learns():
+    beats = [synthetic_heartbeat(np.random.default_rng(0))]
+    training = ContourTraining(start_from=None, steps=10, second_share=1, patients_per_step=1)
+    first = ContourModel.load()
+    task = second_task(beats, training, first, contour_task(beats, training))
+    learner = Learner(task, torch.device("cpu"))
+    theirs = ContourNetwork.from_bytes(first.weights).encoder.layer2[0].conv1.weight
+    torch.testing.assert_close(learner.network.encoder.layer2[0].conv1.weight, theirs, atol=1e-3, rtol=0)
+    batch = list(map(torch.from_numpy, task.batches(0)[0]))
+    losses = [learner.step(step, batch) for step in range(1, 11)]
+    assert losses[-1] < 0.8 * losses[0]
 
 
 def test_stored_weights_trace_as_those_in_memory():
