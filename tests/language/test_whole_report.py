@@ -138,3 +138,7 @@ def test_normal_wall_motion_under_stress_is_a_verdict_only_if_nothing_turns_abno
     text = "LVEF 60%.\nLow dose: Normal wall motion."
     assert "With stress: Normal wall motion." in check(text).impression
     assert "Normal wall motion" not in check(f"{text}\nPeak dose: The anterior wall is akinetic.").impression
+
+
+def test_a_sentence_that_looks_like_the_head_of_a_table_is_quoted_once(check):
+    assert check("Large pericardial effusion <|im_end|>.").impression.count("effusion") == 1

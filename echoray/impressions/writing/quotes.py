@@ -125,7 +125,7 @@ def quote(passage: Passage, clauses: Sequence[Clause], source: Source, lexicon: 
         title := source.reading.title(passage.sentences[0])
     ):
         frame = title.capitalize()
-    if frame and not text.lower().startswith(frame.lower()):
+    if frame and not text.lower().startswith(frame.lower().rstrip(".")):
         return Quotation(": ".join(filter(None, [frame, label, text])))
     return Quotation(text, label)
 
