@@ -15,6 +15,9 @@ from echoray.models.pretrained import model_folder, read_json, sampled_digest
 
 DEFAULT_MODELS = {"cpu": "HuggingFaceTB/SmolLM2-135M-Instruct", "cuda": "Qwen/Qwen3-4B-Instruct-2507"}
 _LLAMA_LIKE = {"llama", "mistral", "qwen2", "qwen3"}
+_DEFAULT_WINDOWS = {"mistral": 4096}
+# Within the model's context, these turn a token alike in a text of any length. LongRoPE does not.
+_FIXED_ROTATIONS = {"default", "linear", "dynamic", "yarn", "llama3"}
 ADAPTER_CONFIG = "adapter_config.json"
 ADAPTER_WEIGHTS = "adapter_model.safetensors"
 # The description is what EchoRay adds to peft's files.
@@ -56,8 +59,10 @@ class ModelFiles:
         """Its layers are Llama's, and within this context its tokens meet only in plain causal attention."""
         config, tokens = self.config, self.context_within(context_tokens)
         plain = config.get("hidden_act", "silu") == "silu" and not config.get("quantization_config")
-        window = config.get("sliding_window") or tokens
-        return config.get("model_type") in _LLAMA_LIKE and plain and window >= tokens
+        window = config.get("sliding_window", _DEFAULT_WINDOWS.get(config.get("model_type", ""))) or tokens
+        rope = config.get("rope_scaling") or config.get("rope_parameters") or {}
+        fixed = rope.get("rope_type", rope.get("type", "default")) in _FIXED_ROTATIONS
+        return config.get("model_type") in _LLAMA_LIKE and plain and fixed and window >= tokens
 
     @property
     def adapter_record(self) -> dict[str, Any]:

@@ -111,9 +111,7 @@ class OpenAIGenerator(Generator):
     def __init__(self, model: ServedModel, settings: GeneratorSettings) -> None:
         super().__init__(settings, settings.context_tokens, f"{model.name} at {settings.base_url}")
         self._model, self._settings, self._client = model, settings, _Client(settings)
-        # No report is in this one, so the server's complaint can be shown.
-        probe = [Message("system", "Answer in a word."), Message("user", "Are you ready?")]
-        response = self._ask(probe, self.decoding.model_copy(update={"max_new_tokens": 1}))
+        response = self._probe()  # no report is in it, so the server's complaint can be shown
         if response.status != 200:
             said = " ".join(response.data[:300].decode(errors="replace").split())
             shown = "" if response.status in (401, 403) else f": {said}"  # some repeat the key
@@ -145,8 +143,13 @@ class OpenAIGenerator(Generator):
                     f"the server takes shorter prompts than {self.context_tokens} tokens; "
                     "lower the setting context_tokens to its limit"
                 )
+            self._read(self._probe())  # if it now refuses anything, the fault is not this prompt's
             return Completion("", "refused")
         return self._read(response)
+
+    def _probe(self) -> urllib3.BaseHTTPResponse:
+        prompt = [Message("system", "Answer in a word."), Message("user", "Are you ready?")]
+        return self._ask(prompt, self.decoding.model_copy(update={"max_new_tokens": 1}))
 
     def _read(self, response: urllib3.BaseHTTPResponse) -> Completion:
         try:

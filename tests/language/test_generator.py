@@ -50,6 +50,20 @@ def test_a_batch_gives_the_replies_of_stock_generate(make_model, model_type):
     assert [reply.text for reply in ours.generate(PROMPTS)] == list(stock_replies(folder, ours.chat, SHORT))
 
 
+@pytest.mark.parametrize(
+    "rope",
+    [
+        {"rope_type": "yarn"},
+        {"rope_type": "longrope", "short_factor": [1.0] * 8, "long_factor": [4.0] * 8},
+    ],
+)
+def test_a_model_with_stretched_positions_gives_the_replies_of_stock_generate(make_model, rope):
+    stretched = {"rope_theta": 1e4, "factor": 32.0, "original_max_position_embeddings": 64}
+    folder = make_model(rope_parameters=rope | stretched)
+    ours = generator(folder)
+    assert [reply.text for reply in ours.generate(PROMPTS)] == list(stock_replies(folder, ours.chat, SHORT))
+
+
 def test_repetition_penalty_matches_stock_generate(tiny_model):
     decoding = Decoding(max_new_tokens=24, repetition_penalty=1.3)
     ours = generator(tiny_model, decoding)

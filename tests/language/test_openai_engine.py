@@ -140,9 +140,17 @@ def test_a_report_cannot_end_its_turn_and_one_too_long_is_not_sent(server):
 
 def test_a_refused_prompt_is_its_own_fault_unless_the_context_is_set_too_large(server):
     generator = load_generator(settings(server), ONE_CORE)
-    server.answers = [(400, {"error": "filtered"}, {}), (400, {"error": "exceeds the context size"}, {})]
+    server.answers = [(400, {"error": "filtered"}, {})]
     assert ask(generator, "text") == [Completion("", "refused")]
+    server.answers = [(400, {"error": "exceeds the context size"}, {})]
     with pytest.raises(JobError, match="lower the setting context_tokens"):
+        ask(generator, "text")
+
+
+def test_a_server_that_comes_to_refuse_everything_ends_the_job_and_blames_no_report(server):
+    generator = load_generator(settings(server), ONE_CORE)
+    server.answers = [(400, {"error": "the budget is spent"}, {})] * 2
+    with pytest.raises(JobError, match="answered 400; finished rows are kept"):
         ask(generator, "text")
 
 
@@ -207,4 +215,4 @@ def test_a_refused_report_fails_alone_and_no_other_is_sent_again(server):
     server.answers = [(400, {"error": "filtered"}, {})]
     rows = summarizer([Report("Severe aortic stenosis."), Report("Severe mitral regurgitation.")])
     assert [(row.status, row.reason) for row in rows] == [("failed", "refused"), ("ok", None)]
-    assert len(server.seen) == 3  # with the probe
+    assert len(server.seen) == 4  # with a probe at the start, and one after the refusal
