@@ -36,7 +36,7 @@ test-install: setup
 test-gpu: $(if $(PY),,setup $(if $(shell command -v nvidia-smi),.venv/.vllm))
 	$(or $(PY),$(BIN)/python) -m tests.tour.gpu
 	$(or $(PY),$(BIN)/python) -m benchmarks.ef --videos 200 --repeats 1
-	$(or $(PY),$(BIN)/python) -m benchmarks.summarize --brief \
+	$(or $(PY),$(BIN)/python) -m benchmarks.summarize --brief --set runner.write_seconds=0.2 \
 		--set summarize.model=build/test-gpu/tiny --set summarize.decoding.max_new_tokens=32
 
 test-cluster: setup
