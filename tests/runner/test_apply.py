@@ -177,6 +177,17 @@ def test_a_model_that_always_fails_ends_the_job_whatever_lies_between_its_clips(
     assert (status, "ZeroDivisionError" in error) == (1, True), error
 
 
+def test_a_job_with_errors_of_its_model_and_no_result_fails_however_few_its_clips(apply):
+    status, _, error = apply(declared='views = ("a4c",)', result="1 / 0")
+    assert (status, "brightness has no result" in error) == (1, True), error
+    assert [rows("out/brightness")[name]["reason"] for name in ("four", "ring")] == [
+        "model_error",
+        "wrong_view",
+    ]
+    # A damaged file among withheld ones is no fault of the model.
+    assert apply("--rescore", result="None")[0] == 0
+
+
 def test_a_model_may_print_and_have_nested_optional_and_computed_fields(apply):
     declared = "class Box(pydantic.BaseModel): side: float | None = None"
     field = """boxes: 'list[Brightness.Box] | None' = None
