@@ -1,4 +1,4 @@
-"""Clears away a private Ray once its job has ended, however it ended: `python janitor.py FOLDER`.
+"""Clears away a private Ray once its job has ended, however it ended: `python janitor.py FOLDER SCRATCH`.
 
 The job holds the other end of standard input, so end of file arrives even after `kill -9`.
 """
@@ -23,14 +23,15 @@ def marked_processes(folder: str) -> list[psutil.Process]:
     return found
 
 
-def main(folder: str) -> None:
+def main(folder: str, scratch: str) -> None:
     sys.stdin.buffer.read()
     while leftovers := marked_processes(folder):
         for process in leftovers:
             with contextlib.suppress(psutil.Error):
                 process.kill()
-    shutil.rmtree(folder, ignore_errors=True)
+    for each in (scratch, folder):
+        shutil.rmtree(each, ignore_errors=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

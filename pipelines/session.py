@@ -137,8 +137,11 @@ def _private(cpus: int | None) -> Iterator[dict[str, Any]]:
     """Surroundings for a Ray that only this job can reach and that ends with it. Yields `ray.init`'s options."""
     base = tempfile.gettempdir()
     folder = tempfile.mkdtemp(prefix="echoray-", dir=base if len(base) <= _MAX_SOCKET_FOLDER else "/tmp")
-    command = [sys.executable, "-P", janitor.__file__, folder]
-    environment = _PRIVATE | _workers_environment() | {"RAY_AUTH_TOKEN": _TOKEN, janitor.MARK: folder}
+    # Workers are killed when a job stops, and would leave their temporary files, such as a whole model.
+    scratch = tempfile.mkdtemp(prefix="echoray-")
+    command = [sys.executable, "-P", janitor.__file__, folder, scratch]
+    own = {"RAY_AUTH_TOKEN": _TOKEN, janitor.MARK: folder, "TMPDIR": scratch}
+    environment = _PRIVATE | _workers_environment() | own
     with (
         subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True),
         # One level down, because Ray opens its own folder to every user.

@@ -106,14 +106,14 @@ def test_a_killed_job_and_killed_workers_lose_and_double_nothing(start, syntheti
         shutil.copytree(synthetic_archive / "Videos", videos / str(copy))
     job, trial = start("ef", videos, out)
     wait_for_rows(job, out / "ef")
-    temporary = Path(workers_of(trial)[0].environ()["ECHORAY_PRIVATE_RAY"])
-    assert temporary.stat().st_mode & 0o077 == 0
+    temporary = [Path(workers_of(trial)[0].environ()[name]) for name in ("ECHORAY_PRIVATE_RAY", "TMPDIR")]
+    assert [folder.stat().st_mode & 0o077 for folder in temporary] == [0, 0]
     sockets = sockets_of(trial)
     job.kill()
     job.communicate()
     assert len(sockets) > 5
     assert survivors(trial) == []
-    assert not temporary.exists()
+    assert not any(folder.exists() for folder in temporary)
     assert beyond_loopback(sockets) == []
 
     saved = pq.read_table(out / "ef").num_rows
