@@ -1,10 +1,12 @@
 # How sure the view model must be. Each figure is a probability, averaged over the frames that it looked at.
 evidence:
-  # To name the views that get an EF. A three-chamber view is easily taken for a two-chamber one, whose figure is
-  # therefore the highest that 93% of held-out two-chamber pictures reach.
-  measured: {a4c: 0.7, a2c: 0.75}
+  # To name a view that gets an EF, the clip must surely be apical, and then this view rather than its neighbours.
+  apical: 0.8
+  # Each is the lowest twentieth that no held-out picture of another view reached, five-chamber ones apart.
+  measured: {a4c: 0.45, a2c: 0.6}
   named: 0.45  # to name any other view; below this it is `other`
-  mirrored: 0.5  # to withhold a clip as the other way round than `ef.orientation` says
+  # To withhold a clip as the other way round than `ef.orientation` says. A two-chamber view is nearly symmetrical.
+  mirrored: {a4c: 0.5, a2c: 0.7}
   # A clip has changed view if this share of its frames is this surely no apical view.
   changed_share: 0.25
   changed: 0.8

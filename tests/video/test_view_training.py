@@ -17,12 +17,13 @@ from echoray.video.contour.geometry import APEX
 from echoray.video.model_folder import ViewModel
 from echoray.video.training import drawings
 from echoray.video.training.export import export
+from echoray.video.training.looks import X, Y
 from echoray.video.views.naming import SCORES, VIEWS, View
 from echoray.video.views.network import FirstViewNetwork
 from echoray.video.views.settings import ViewTraining
 from echoray.video.views.training.batches import ViewBatches
 from echoray.video.views.training.grafts import Surgery
-from echoray.video.views.training.stills import Still, read_stills, standardised
+from echoray.video.views.training.stills import Still, read_stills, relabelled, standardised
 from tests.video.files import heart, write_container
 
 FRAMES = heart(ef=58).frames(60, period=28)
@@ -85,6 +86,17 @@ def test_a_labs_convention_is_undone_before_training():
     assert np.abs(restored.contours[0] - heart(ef=58).contour(0)).mean() < 2
 
 
+def test_a_relabelled_still_takes_its_new_view_and_is_cross_validated(tmp_path, caplog):
+    table = tmp_path / "corrections.csv"
+    table.write_text("subject,listed,view\nSomeone,A4C,5ch\nsomeone,sax,plax\nnobody,a2c,a3c\n")
+    own, extra = relabelled([still(View.SAX)], [still(View.A4C), still(View.A2C)], Location.parse(table))
+    assert [[each.view for each in stills] for stills in (own, extra)] == [["plax", "a5c"], ["a2c"]]
+    assert "no a2c view of 'nobody'" in caplog.text
+    table.write_text("subject,listed,view\nsomeone,a4c,apical\n")
+    with pytest.raises(UsageError, match="'apical' is not one of"):
+        relabelled(own, extra, Location.parse(table))
+
+
 def test_batches_depend_on_the_seed_alone_and_hold_every_view():
     stills = standardised(
         [still(View.A4C), still(View.A2C, heart(two_chamber=True).frames(2, 2))], Settings().ef
@@ -95,10 +107,11 @@ def test_batches_depend_on_the_seed_alone_and_hold_every_view():
 
 
 @pytest.mark.parametrize("side", [1, -1])
-def test_an_outflow_tract_is_grafted_on_its_side_of_the_base(side):
+@pytest.mark.parametrize("tissue", [None, np.uint8(X * Y > 0) * 200], ids=["painted", "from a donor"])
+def test_an_outflow_tract_is_grafted_on_its_side_of_the_base(side, tissue):
     drawn = heart(size=96, two_chamber=True, tilt=0)
     picture, contour = drawn.frames(1, period=1)[0], (drawn.contour(0) + 0.5) / 48 - 1
-    surgery = Surgery(picture, contour, np.random.default_rng(0))
+    surgery = Surgery(picture, contour, np.random.default_rng(0), lambda _: tissue)
     surgery.add_outflow(side, heading=0.7, length=0.7, mitral_share=0.7, lit=1)
     rows, columns = np.nonzero(cv2.absdiff(surgery.picture, picture) > 15)
     apex, middle = drawn.contour(0)[APEX], drawn.contour(0)[[0, -1]].mean(axis=0)

@@ -71,8 +71,19 @@ def test_the_picture_shows_which_end_is_the_tip_when_the_outline_does_not():
     assert judged(FRAMES[:, ::-1], sector=box) == Verdict(View.A4C, False, True, None)
 
 
-def test_a_heart_with_no_right_side_is_two_chamber():
-    assert echoray.view(heart(two_chamber=True).frames(28, period=28)) == "a2c"
+@pytest.mark.parametrize("seed", range(6))
+def test_a_heart_with_no_right_side_is_two_chamber(seed):
+    assert echoray.view(heart(seed, two_chamber=True).frames(28, period=28)) == "a2c"
+
+
+@pytest.mark.parametrize("across", [1, -1])
+def test_a_lab_that_mirrors_its_four_chamber_view_may_store_the_two_chamber_one_either_way(
+    shared_data, across
+):
+    frame = cv2.imread(str(shared_data / "camus-a2c/images/patient0200_ED.jpg"), cv2.IMREAD_GRAYSCALE)
+    frames = frame[None, :, ::across]
+    assert judged(frames, "mirrored") == Verdict(View.A2C, across < 0, False, None)
+    assert (judged(frames).refusal is None) == (across > 0)
 
 
 @pytest.mark.parametrize("level", [0, 255])
@@ -90,10 +101,23 @@ def test_clips_of_a_batch_get_their_own_verdicts():
 
 @pytest.mark.parametrize("name", ["ie33_a3c_14", "echotracker_1_a3c"])
 @pytest.mark.parametrize("setting", ["standard", "mirrored"])
-def test_a_three_chamber_clip_is_never_measured(shared_data, name, setting):
-    clip = decode(Location.parse(shared_data / f"cines/{name}.mp4"), Settings().ef.limits).content
-    verdict = judged(clip.frames, setting, sector=clip.sector)
-    assert (verdict.view, verdict.refusal.reason) == ("a3c", "wrong_view")
+def test_a_three_chamber_clip_is_never_measured_either_way_round(shared_data, name, setting):
+    frames = decode(Location.parse(shared_data / f"cines/{name}.mp4"), Settings().ef.limits).content.frames
+    verdicts = [judged(frames[:, :, ::across], setting) for across in (1, -1)]
+    assert [verdict.refusal.reason for verdict in verdicts] == ["wrong_view"] * 2
+    assert verdicts[setting == "mirrored"].view == "a3c"
+
+
+@pytest.mark.parametrize(
+    ("picture", "view"),
+    [
+        ("camus/images/patient0352_ES.jpg", "a5c"),
+        ("camus-a2c/images/patient0210_ES.jpg", "a3c"),
+        ("views/images/RVTEST05_A4C_DIA.png", "other"),
+    ],
+)
+def test_a_view_is_named_for_what_it_shows_and_not_as_its_data_set_lists_it(shared_data, picture, view):
+    assert echoray.view(cv2.imread(str(shared_data / picture), cv2.IMREAD_GRAYSCALE)) == view
 
 
 def test_a_tilted_three_chamber_clip_is_not_flipped_into_a_four_chamber_one(shared_data):
@@ -105,8 +129,7 @@ def test_a_tilted_three_chamber_clip_is_not_flipped_into_a_four_chamber_one(shar
     verdict = judged(
         np.stack([cv2.warpAffine(frame, tilt, (width, height)) for frame in frames[::8]]), "mirrored"
     )
-    assert verdict.view == "other"
-    assert "three-chamber view as much as" in verdict.refusal.detail
+    assert verdict.refusal.reason == "wrong_view"
 
 
 def test_view_names_a_wrong_type():

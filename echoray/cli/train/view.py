@@ -20,6 +20,9 @@ def register(commands: Any) -> None:
     parser.add_argument(
         "--two-chamber", metavar="DATA", help="traced two-chamber views to learn from as well"
     )
+    parser.add_argument(
+        "--relabel", metavar="CSV", help="corrections to the data's views (subject,listed,view)"
+    )
 
 
 def train(args: argparse.Namespace) -> None:
@@ -30,17 +33,19 @@ def train(args: argparse.Namespace) -> None:
     from echoray.train.view import train_view
     from echoray.video.model_folder import ViewModel
     from echoray.video.views.naming import View
-    from echoray.video.views.training.stills import read_stills, read_traced, standardised
+    from echoray.video.views.training.stills import read_stills, read_traced, relabelled, standardised
 
     settings = settings_from(args)
     training, model_dir = settings.train.view, Location.parse(args.model_dir)
     ViewModel.layout().check_replaceable(model_dir)
     own = [still for data in args.data for still in read_stills(Location.parse(data), settings.ef.limits)]
-    own = standardised(own, settings.ef)
     traced = {View.A4C: args.four_chamber, View.A2C: args.two_chamber}
     extra = [
         still for view, data in traced.items() if data for still in read_traced(Location.parse(data), view)
     ]
+    if args.relabel:
+        own, extra = relabelled(own, extra, Location.parse(args.relabel))
+    own = standardised(own, settings.ef)
     if missing := traced.keys() - {still.view for still in own + extra}:
         raise UsageError(
             f"the data holds no {min(missing)} view; the model must see both a4c and a2c to part them"

@@ -26,3 +26,13 @@ SCORES = UPSIDE_DOWN + 1
 
 def score_index(view: View, mirrored: bool = False) -> int:
     return len(VIEWS) + APICAL.index(view) if mirrored and view in APICAL else VIEWS.index(view)
+
+
+def either_way(*views: View) -> list[int]:
+    """The places of these views and of their mirror images."""
+    return sorted({score_index(view, mirrored) for view in views for mirrored in (False, True)})
+
+
+# For each score, the place that it takes when the picture is flipped left to right.
+_SWAPS = {score_index(view, way): score_index(view, not way) for view in APICAL for way in (False, True)}
+IN_A_MIRROR = [_SWAPS.get(place, place) for place in range(SCORES)]

@@ -11,9 +11,10 @@ from echoray.video.views.naming import View
 
 
 class Evidence(BaseModel):
+    apical: float
     measured: dict[View, float]
     named: float
-    mirrored: float
+    mirrored: dict[View, float]
     changed_share: float
     changed: float
 

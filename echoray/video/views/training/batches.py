@@ -7,17 +7,17 @@ from functools import cached_property
 
 import numpy as np
 
-from echoray.video.contour.geometry import base
 from echoray.video.training import drawings
 from echoray.video.training.heart import Heart
 from echoray.video.views.naming import APICAL, MEASURED, UPSIDE_DOWN, View, score_index
 from echoray.video.views.settings import ViewTraining
 from echoray.video.views.training.framing import Canvas, Shot, displayed, random_sector
-from echoray.video.views.training.imitations import ATRIA_IN_SIGHT, Imitator
+from echoray.video.views.training.imitations import Imitator
 from echoray.video.views.training.stills import Still
 
 _DRAWN_SHARE, _SYNTHETIC_SHARE, _OWN_SHARE = 0.06, 0.035, 0.35
-_MIRRORED_SHARES = {View.A4C: 0.2, View.A2C: 0.12, View.A3C: 0.22, View.OTHER: 0.5}
+# Alike for all apical views, or one would be the likelier guess for a clip the other way round.
+_MIRRORED_SHARES = dict.fromkeys((*APICAL, View.OTHER), 0.5)
 _UPSIDE_DOWN_SHARE = 0.025
 _SYNTHETIC_HEARTS = 400
 _DRAWINGS = [
@@ -29,17 +29,19 @@ _DRAWINGS = [
 # What is made of a picture of each view, and how often, when its ventricle's contour is known.
 _RECIPES: dict[View, list[tuple[Callable[[Imitator], Shot], View, float]]] = {
     View.A4C: [
-        (Imitator.itself, View.A4C, 0.54),
-        (Imitator.three_chamber, View.A3C, 0.18),
-        (Imitator.five_chamber, View.A5C, 0.09),
+        (Imitator.itself, View.A4C, 0.52),
+        (Imitator.three_chamber, View.A3C, 0.17),
+        (Imitator.five_chamber, View.A5C, 0.11),
         (Imitator.parasternal, View.PLAX, 0.03),
-        (Imitator.short_axis, View.SAX, 0.04),
+        (Imitator.short_axis, View.SAX, 0.03),
         (Imitator.subcostal, View.SUBCOSTAL, 0.03),
-        (Imitator.no_view, View.OTHER, 0.09),
+        (Imitator.vena_cava, View.SUBCOSTAL, 0.02),
+        (Imitator.right_ventricle, View.OTHER, 0.04),
+        (Imitator.no_view, View.OTHER, 0.05),
     ],
     View.A2C: [
-        (Imitator.itself, View.A2C, 0.53),
-        (Imitator.three_chamber, View.A3C, 0.34),
+        (Imitator.itself, View.A2C, 0.58),
+        (Imitator.three_chamber, View.A3C, 0.29),
         (Imitator.parasternal, View.PLAX, 0.03),
         (Imitator.short_axis, View.SAX, 0.03),
         (Imitator.no_view, View.OTHER, 0.07),
@@ -125,11 +127,7 @@ class ViewBatches:
         if rng.random() < 0.35 and (inside & shot.real).sum() > 0.7 * inside.sum():
             inside &= shot.real
         picture = displayed(shot.picture, shot.real if view is View.M_MODE else inside, rng)
-        # Only its second atrium tells a mirrored four-chamber view from a three-chamber one.
-        telling = (
-            view is not View.A4C or shot.contour is None or base(shot.contour)[1] < 2 * ATRIA_IN_SIGHT - 1
-        )
-        if mirrored := rng.random() < _MIRRORED_SHARES.get(view, 0.1) and telling:
+        if mirrored := rng.random() < _MIRRORED_SHARES.get(view, 0.1):
             picture = picture[:, ::-1]
         if view in APICAL and rng.random() < _UPSIDE_DOWN_SHARE:
             return picture[::-1], UPSIDE_DOWN

@@ -1,6 +1,7 @@
 """Showing a real picture as another sonographer, with another scanner, would have framed it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
@@ -53,7 +54,7 @@ class Canvas:
         contours = None if still.contours is None else in_window(still.contours, to_frame)
         return cls(np.stack(frames), inside.astype(np.uint8), contours)
 
-    @property
+    @cached_property
     def heart(self) -> np.ndarray:
         """Its middle."""
         if self.contours is None:

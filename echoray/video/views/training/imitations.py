@@ -9,12 +9,14 @@ import numpy as np
 from echoray.video.contour.geometry import APEX, base
 from echoray.video.training import drawings
 from echoray.video.training.looks import X, Y, smooth_field
-from echoray.video.views.naming import View
+from echoray.video.views.naming import MEASURED, View
 from echoray.video.views.training.framing import Canvas, Shot, moved, scrambled
 from echoray.video.views.training.grafts import Part, Surgery
+from echoray.video.views.window import ASPECT
 
 # The share of the depth above which the ventricle's base must lie for the atria to be seen.
-ATRIA_IN_SIGHT = 0.76
+_ATRIA_IN_SIGHT = 0.76
+_OUTFLOW_IN_SIGHT = 0.86
 
 
 @dataclass(frozen=True)
@@ -30,28 +32,50 @@ class Imitator:
         """Often after surgery that leaves the view as it was."""
         rng = self.rng
         shot = self.canvas.shot(self.canvas.as_meant(rng), rng)
-        if shot.contour is None or rng.random() < 0.2:
+        if shot.contour is None or rng.random() < 0.15:
             return shot
         surgery = self._surgery(shot)
-        if self.view is View.A3C:
-            self._transplant(surgery, shot.contour, View.A2C, "left")
+        if self.view in (View.A3C, View.A5C):  # the side that has no outflow tract
+            three = self.view is View.A3C
+            self._transplant(
+                surgery, shot.contour, View.A2C if three else View.A4C, "left" if three else "right"
+            )
             return shot._replace(picture=surgery.picture)
         if rng.random() < 0.6:
             self._transplant(surgery, shot.contour, self.view, rng.choice(get_args(Part)))
         if rng.random() < 0.12:
             surgery.light_right_wall(ventricle_beyond=False)
-        surgery.add_neighbours(appendage=self.view is View.A2C)
+        surgery.lean_atrium(rng.normal(0, 0.13), rng.normal(0, 0.12))
+        surgery.add_neighbours(two_chamber=self.view is View.A2C)
         return shot._replace(picture=surgery.picture)
 
     def three_chamber(self) -> Shot:
-        return self._long_axis(self.canvas.as_meant(self.rng))
+        return self._long_axis(self.canvas.as_meant(self.rng, _OUTFLOW_IN_SIGHT))
 
     def five_chamber(self) -> Shot:
-        shot = self.canvas.shot(self.canvas.as_meant(self.rng, ATRIA_IN_SIGHT), self.rng)
+        """The plane cuts the aortic root aslant, so that it is short."""
+        rng = self.rng
+        shot = self.canvas.shot(self.canvas.as_meant(rng, _OUTFLOW_IN_SIGHT), rng)
+        assert shot.contour is not None
         surgery = self._surgery(shot)
-        heading, length, share, lit = self.rng.uniform([0, 0.3, 0.3, 0.35], [0.55, 0.65, 0.7, 1.1])
-        surgery.add_outflow(-1, heading, length, share, lit)
+        if not (rng.random() < 0.3 and self._transplant(surgery, shot.contour, View.A5C, "left")):
+            if rng.random() < 0.4:
+                self._transplant(surgery, shot.contour, View.A4C, rng.choice(get_args(Part)))
+            surgery.lean_atrium(rng.normal(-0.1, 0.13), rng.normal(0.1, 0.12))
+            heading, length, share, lit = rng.uniform([0, 0.12, 0.55, 0.5], [0.7, 0.36, 0.88, 1.2])
+            surgery.add_outflow(-1, heading, length, share, lit)
         return shot._replace(picture=surgery.picture)
+
+    def right_ventricle(self) -> Shot:
+        """Four chambers, with the left ventricle at the sector's edge, where its side wall is lost."""
+        rng, contour = self.rng, self._contour()
+        along = base(contour) - contour[APEX]
+        bearing, reach = rng.uniform([0.5, 1.05], [0.72, 1.55])
+        place = np.array([reach * np.sin(bearing) / ASPECT, reach * np.cos(bearing) - 1])
+        scale = np.linalg.norm(along) / (reach - rng.uniform(0.15, 0.4))
+        angle = np.arctan2(*along) - bearing * rng.uniform(0.2, 1)
+        matrix = moved(angle, scale * np.array([rng.uniform(0.65, 1), 1]), place, base(contour))
+        return self.canvas.shot(matrix, rng)
 
     def parasternal(self) -> Shot:
         """The three-chamber plane, seen from the side."""
@@ -71,6 +95,19 @@ class Imitator:
         """Four chambers that lie across, behind the liver."""
         matrix = self._turned(self.rng.uniform(0.8, 1.6), (1, 1.4), (0.1, 0.3))
         return self._behind(self.canvas.shot(matrix, self.rng), -0.3)
+
+    def vena_cava(self) -> Shot:
+        """A dark band behind the liver, which runs into the right atrium at one side."""
+        rng = self.rng
+        atrium = self.canvas.shot(self._turned(rng.uniform(0.8, 2.2), (0.7, 1.1), (0, 0.3)), rng).picture
+        liver = drawings.tissue(rng) * (atrium.mean() * rng.uniform(0.6, 1.2) / 90)
+        side, (depth, radius, start) = rng.choice([-1, 1]), rng.uniform([0, 0.04, 0.1], [0.45, 0.13, 0.5])
+        below = Y - depth - side * rng.uniform(-0.1, 0.45) * X + 0.03 * smooth_field(rng, 4)
+        share = np.clip((side * X - start + 0.5 * below) * 5, 0, 1)
+        walls = 1 + rng.uniform(0.2, 1) * np.exp(-(((below - radius - 0.06) / 0.07) ** 2))
+        lumen = np.clip((np.abs(below) - radius) * 10 + 0.5, rng.uniform(0.1, 0.5), 1)
+        picture = liver * walls * lumen * (1 - share) + atrium * share
+        return Shot(np.clip(picture, 0, 255).astype(np.uint8), np.ones(X.shape, bool), None)
 
     def short_axis(self) -> Shot:
         """The ventricle's tip and its reflection close to a ring, with no valve."""
@@ -95,10 +132,8 @@ class Imitator:
             if kind < 0.2:  # a poor window, with one or two bright places
                 picture = (picture * np.clip(0.5 + 0.6 * smooth_field(rng, 4), 0.15, 1)).astype(np.uint8)
             return shot._replace(picture=picture)
-        if kind < 0.65:
+        if kind < 0.7:
             return canvas.shot(self._turned(np.pi + rng.uniform(-0.9, 0.9), (0.65, 1.1), (0, 0.05)), rng)
-        if kind < 0.8 and self.view is View.A4C:  # centred on the right ventricle
-            return canvas.shot(self._turned(-rng.uniform(0.2, 0.6), (0.7, 1), (0.72, 0.15)), rng)
         contour = self._contour()
         part = contour[APEX] + (base(contour) - contour[APEX]) * rng.choice([0.3, rng.uniform(0.9, 1.3)])
         return canvas.shot(
@@ -112,20 +147,21 @@ class Imitator:
         if self.view is View.A4C:
             picture, real, contour = picture[:, ::-1], real[:, ::-1], contour[::-1] * [-1, 1]
         surgery, kind = self._surgery(Shot(picture, real, contour)), rng.random()
-        if kind < 0.12 and self._transplant(surgery, contour, View.A3C, "right"):
+        if kind < 0.25 and self._transplant(surgery, contour, View.A3C, "right"):
             return Shot(surgery.picture, real, contour)
-        if self.view is View.A4C:
-            has_septum = self._transplant(surgery, contour, View.A2C, "right below the base")
+        if self.view is View.A4C:  # a wide aorta can lie where the right atrium did
+            has_septum = kind < 0.85 and self._transplant(surgery, contour, View.A2C, "right below the base")
         else:
-            has_septum = kind < 0.7 and self._transplant(
+            has_septum = kind < 0.75 and self._transplant(
                 surgery, contour[::-1], View.A4C, "right above the base"
             )
             if not has_septum and rng.random() < 0.6:
                 surgery.light_right_wall(ventricle_beyond=rng.random() < 0.8)
+        surgery.lean_atrium(rng.uniform(0.1, 0.65), rng.uniform(0, 0.5))
         # In many a real one, the septum is plainer than the aorta.
-        if not has_septum or rng.random() < 0.7:
-            least = [0.3, 0.15 if has_septum else 0.3, 0.55, 0]
-            heading, length, share, lit = rng.uniform(least, [1.1, 0.7, 0.85, 1.1])
+        if not has_septum or base(contour)[1] > 2 * _ATRIA_IN_SIGHT - 1 or rng.random() < 0.8:
+            least = [0.4, 0.18, 0.65, 0.1 if has_septum else 0.3]
+            heading, length, share, lit = rng.uniform(least, [1.15, 0.55, 0.95, 1.15])
             surgery.add_outflow(1, heading, length, share, lit)
         return Shot(surgery.picture, real, contour)
 
@@ -137,10 +173,15 @@ class Imitator:
 
     def _surgery(self, shot: Shot) -> Surgery:
         assert shot.contour is not None
-        surgery = Surgery(shot.picture, shot.contour, self.rng)
+        surgery = Surgery(shot.picture, shot.contour, self.rng, self._with_atrium)
         if self.rng.random() < 0.3:
             surgery.clear_cavity()
         return surgery
+
+    def _with_atrium(self, contour: np.ndarray) -> np.ndarray | None:
+        """The deepest of a few donors' pictures."""
+        donors = [donor for view in MEASURED * 2 if (donor := self.donor(view))]
+        return min(donors, key=lambda donor: donor.heart[1]).onto(contour, self.rng) if donors else None
 
     def _contour(self) -> np.ndarray:
         assert self.canvas.contours is not None

@@ -59,8 +59,7 @@ def read_stills(folder: Location, limits: VideoLimits) -> list[Still]:
         name, label, subject = ((row[column] or "").strip() for column in ("file", "view", "subject"))
         if not (name and label and subject):
             raise UsageError(f"{folder / LABELS}: each row needs a file, a view and a subject")
-        if not (view := vocabulary().view_called(label)):
-            raise UsageError(f"{folder / LABELS}: the view {label!r} is not one of {', '.join(View)}")
+        view = _view_called(label, folder / LABELS)
         if seen := _read(folder / name.replace("\\", "/"), limits):
             stills.append(Still(*seen, view, subject.lower()))
     return stills
@@ -70,6 +69,24 @@ def read_traced(folder: Location, view: View) -> list[Still]:
     """The training patients of a data set for `echoray train contour`."""
     beats = [beat for beat in read_labelled_folder(folder) if beat.split == "train"]
     return [Still(beat.frames, any_sector(beat.frames), view, beat.name, beat.contours) for beat in beats]
+
+
+def relabelled(own: list[Still], extra: list[Still], table: Location) -> tuple[list[Still], list[Still]]:
+    """With the views that the table corrects. A corrected still joins the `own`, which are cross-validated."""
+    views = {}
+    for row in read_table(table, required=["subject", "listed", "view"]).to_pylist():
+        listed, view = (_view_called(row[column] or "", table) for column in ("listed", "view"))
+        views[(row["subject"] or "").strip().lower(), listed] = view
+    keys = [(still.subject.lower(), still.view) for still in own + extra]
+    for subject, listed in sorted(views.keys() - keys):
+        log.warning("%s: the data has no %s view of %r", table, listed, subject)
+    new_own, new_extra = [], []
+    for place, (still, key) in enumerate(zip(own + extra, keys, strict=True)):
+        if key in views or place < len(own):
+            new_own.append(replace(still, view=views.get(key, still.view)))
+        else:
+            new_extra.append(still)
+    return new_own, new_extra
 
 
 def standardised(stills: list[Still], ef: EfSettings) -> list[Still]:
@@ -84,7 +101,7 @@ def _standardised(still: Still, mirrored: bool) -> Steps[Still]:
     if still.view in APICAL and tip_is_down(sector_in_window(still.sector, view_window(still.sector))):
         still = still.flipped(1)
     still = still.flipped(0) if mirrored else still
-    if still.view not in (*MEASURED, View.A3C):
+    if still.view not in APICAL:
         return still
     tracer = yield from locate(still.frames, still.sector)
     yield from tracer.trace(range(len(still.frames)))
@@ -95,9 +112,15 @@ def _standardised(still: Still, mirrored: bool) -> Steps[Still]:
         depths.min() > _SHORTEST_VENTRICLE
         and sector_mask(still.sector, still.frames.shape[1:])[row, column].all()
     )
-    # The contour model outlines a three-chamber view's ventricle, but does not own to it.
-    trusted = whole and (tracer.sees_ventricle or still.view is View.A3C)
+    # The contour model outlines the ventricle of the other apical views, but does not own to it.
+    trusted = whole and (tracer.sees_ventricle or still.view not in MEASURED)
     return replace(still, contours=contours) if trusted else still
+
+
+def _view_called(label: str, table: Location) -> View:
+    if not (view := vocabulary().view_called(label)):
+        raise UsageError(f"{table}: the view {label!r} is not one of {', '.join(View)}")
+    return view
 
 
 def _read(file: Location, limits: VideoLimits) -> tuple[np.ndarray, np.ndarray] | None:
