@@ -116,8 +116,8 @@ def choose_engine(settings: GeneratorSettings, files: FoundModel, device: str) -
         return "openvino"
     if settings.engine == "openvino" or settings.precision == "int8":
         raise UsageError(
-            "engine=openvino and precision=int8 need a CPU and a Llama, Mistral or Qwen model, "
-            "and go with no other engine or 16-bit precision"
+            "engine=openvino and precision=int8 need a CPU and a Llama, Mistral or Qwen model with no "
+            "LongRoPE and no sliding window below context_tokens, and go with no other engine or 16-bit precision"
         )
     return "transformers" if obstacle or settings.engine == "transformers" else "vllm"
 

@@ -98,5 +98,11 @@ def _blocks(tokens: int) -> int:
 def convert(files: ModelFiles, folder: Path, int8: bool, int8_inputs: bool) -> None:
     """Writes the model, with its adapter merged in, as OpenVINO GenAI reads it."""
     graph = Graph(load_model(files, "auto" if int8 else torch.float32, "cpu"), int8, int8_inputs).build()
-    ov.save_model(graph, folder / "openvino_model.xml", compress_to_fp16=False)
-    shutil.copy(files.model / "config.json", folder)
+    try:
+        ov.save_model(graph, folder / "openvino_model.xml", compress_to_fp16=False)
+        shutil.copy(files.model / "config.json", folder)
+    except (RuntimeError, OSError) as error:  # a full disk is only an "iostream error"
+        raise JobError(
+            f"cannot write each worker's copy of {files.name} to {folder.parent} ({error}); "
+            "free some space there, or set TMPDIR"
+        ) from None

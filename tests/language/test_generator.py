@@ -1,4 +1,5 @@
 import json
+import resource
 import shutil
 import subprocess
 import sys
@@ -199,6 +200,16 @@ def test_running_out_of_memory_ends_the_job_with_advice(tiny_model):
     assert loaded.generate(PROMPTS[:1])
 
 
+def test_a_full_temporary_folder_is_named(tiny_model):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, limits[1]))
+    try:
+        with pytest.raises(JobError, match="or set TMPDIR"):
+            generator(tiny_model)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
 OFFLINE = """
 import sys
 
@@ -217,6 +228,8 @@ fingerprint(Settings(), "cpu")
 print("torch" in sys.modules or "transformers" in sys.modules)
 text = "Normal LV size. LVEF 60%. The aortic valve is trileaflet. There is severe mitral regurgitation."
 print(Summarizer(Settings(), Hardware())([Report(text)])[0].draft)
+# It keeps quiet in CI, where the hook would miss it.
+assert "openvino" in sys.modules and not sys.modules.get("openvino_telemetry")
 """
 
 
