@@ -3,9 +3,10 @@
 from echoray.errors import UsageError
 from echoray.storage import Location
 from echoray.studies.fitting import Agreement, HeldOutReport
+from echoray.video.explain import thresholds
 from echoray.video.measures.calibration import FILE, Calibration
 from echoray.video.model import weights_digest
-from echoray.video.model_folder import ContourModel
+from echoray.video.model_folder import SECOND, ContourModel
 from echoray.video.settings import VideoSettings
 
 REPORT = "calibration-report"
@@ -30,13 +31,20 @@ def write_folder(
     (folder / f"{REPORT}.md").write_bytes(describe(calibration, report).encode() + b"\n")
     if not has_weights and weights_digest(settings) == calibration.weights:
         ContourModel.load(settings.ef.model).save(folder, {})
+        _copy_thresholds(settings.ef.model, folder)
         return True
     return has_weights
 
 
+def _copy_thresholds(model: str | None, folder: Location) -> None:
+    """A site's refitted ones belong to its contour model. Without them, the shipped ones would label its hearts."""
+    if model and (refitted := Location.parse(model) / thresholds.FILE).exists():
+        refitted.copy_to(folder / thresholds.FILE)
+
+
 def _refuse_other_files(folder: Location, has_weights: bool) -> None:
     """Only an earlier calibration is replaced."""
-    names = [] if has_weights else list(ContourModel.layout().weights)
+    names = [] if has_weights else [*ContourModel.layout().weights, SECOND, thresholds.FILE]
     try:
         Calibration.load(folder)
     except UsageError:

@@ -11,7 +11,7 @@ from echoray.errors import UsageError
 from echoray.models.folders import WEIGHTS, Given, Layout
 from echoray.storage import Location
 
-_SECOND = "second.zip"
+SECOND = "second.zip"
 
 
 @dataclass(frozen=True)
@@ -102,14 +102,14 @@ class ContourModel(PictureModel):
         model, layout = super().load(given), cls.layout()
         if not (expected := layout.describe(given).get("second_digest")):
             return model
-        if digest(second := layout.read(given, _SECOND)) != expected:
-            raise UsageError(f"{layout.folder(given) / _SECOND} is damaged or half copied")
+        if digest(second := layout.read(given, SECOND)) != expected:
+            raise UsageError(f"{layout.folder(given) / SECOND} is damaged or half copied")
         return dataclasses.replace(model, second=second)
 
     def save(self, folder: Location, notes: dict[str, Any]) -> None:
         super().save(folder, notes | {"second_digest": digest(self.second) if self.second else None})
         if self.second:
-            (folder / _SECOND).write_bytes(self.second)
+            (folder / SECOND).write_bytes(self.second)
 
     @property
     def digest(self) -> str:

@@ -6,10 +6,13 @@ import pytest
 import echoray
 from echoray.errors import UsageError
 from echoray.settings import Settings, load_settings
+from echoray.storage import Location
 from echoray.studies.fitting import Pair, calibrate
 from echoray.studies.settings import CalibrationSettings
+from echoray.video.explain.thresholds import Thresholds
 from echoray.video.measures.calibration import Calibration
 from echoray.video.model import fingerprint
+from echoray.video.model_folder import ContourModel
 from tests.studies.made import METHOD, clip, stated, write_out
 
 
@@ -78,6 +81,15 @@ def test_the_folder_moves_efs_as_a_calibration_or_as_a_model(cli, tmp_path, synt
         assert "calibrated" in moved.method and fingerprint(settings) != fingerprint(Settings())
 
 
+def test_the_folder_keeps_a_sites_own_thresholds(cli, tmp_path):
+    own, refitted = Location.parse(tmp_path / "own"), Thresholds.load().model_copy(update={"hearts": 77})
+    ContourModel.load().save(own, {})
+    refitted.save(own)
+    write_site(tmp_path / "out", site(200))
+    assert cli("calibrate", tmp_path / "out", tmp_path / "model", "--set", f"ef.model={own}")[0] == 0
+    assert Thresholds.load(str(tmp_path / "model")) == refitted
+
+
 def test_calibrating_calibrated_results_gives_the_same_calibration(cli, tmp_path):
     write_site(tmp_path / "first", site(200))
     first = json.loads(cli("calibrate", tmp_path / "first", tmp_path / "model", "--json")[1])
@@ -85,7 +97,9 @@ def test_calibrating_calibrated_results_gives_the_same_calibration(cli, tmp_path
     assert json.loads(cli("calibrate", tmp_path / "second", tmp_path / "model", "--json")[1]) == first
 
 
-@pytest.mark.parametrize("name", ["calibration.json", "calibration-report.md", "weights.safetensors"])
+@pytest.mark.parametrize(
+    "name", ["calibration.json", "calibration-report.md", "weights.safetensors", "second.zip"]
+)
 def test_a_users_own_file_is_never_overwritten(cli, tmp_path, name):
     write_site(tmp_path / "out", site(80))
     (tmp_path / name).write_text("mine")
