@@ -94,12 +94,14 @@ def test_one_weak_beat_without_a_frame_rate_is_measured(count):
 
 
 @pytest.mark.parametrize(
-    ("name", "later"), [("black first frame", 1), ("white frame", 1), ("frozen for 0.6 s", 18)]
+    ("name", "later", "lost"),
+    [("black first frame", 1, 0), ("white frame", 1, 0), ("frozen for 0.6 s", 18, 1)],
 )
-def test_blank_and_frozen_frames_cost_nothing_and_frame_numbers_stay_the_files(unaltered, name, later):
+def test_blank_and_frozen_frames_keep_the_ef_and_the_files_frame_numbers(unaltered, name, later, lost):
+    """The freeze falls on an end-systole, which it may have hidden."""
     record = altered(name)
     assert (record.ef, record.edv_ml) == pytest.approx((unaltered.ef, unaltered.edv_ml), rel=0.06)
-    assert (len(record.beats), record.irregular) == (len(unaltered.beats), False)
+    assert (len(record.beats), record.irregular) == (len(unaltered.beats) - lost, False)
     assert record.beats[-1].es_frame == pytest.approx(unaltered.beats[-1].es_frame + later, abs=2)
 
 

@@ -23,6 +23,7 @@ _REPEATED, _FAINTEST_STEP = 0.1, 0.02  # of a brisk step; in grey levels
 _HELD_SECONDS = 0.3  # a picture that stands still for longer is frozen
 _UNTIMED_SECONDS, _LOWEST_FPS = 0.7, 18
 _BRIDGED_SECONDS = 0.15  # a shorter interruption hides no extreme of a beat
+_BRIDGED_SYSTOLE = 1 / 3  # nor does one under this share of a systole, as in slow motion
 # In a loop, the last frame is this many brisk steps from the first at most, and this share of the farthest.
 _CLOSED_STEPS, _CLOSED_SHARE = 1.8, 0.7
 
@@ -53,6 +54,14 @@ class Stretch:
     def fresh(self) -> np.ndarray:
         """The frames that do not repeat the one before."""
         return np.flatnonzero([True, *_moving(self._steps)])
+
+    def skips_end_systole(self, ed: int, es: int) -> bool:
+        """Whether the recording stalls there. The picture resumes much as it was, so no cut shows the loss."""
+        fresh, times = self.fresh, self.times
+        waits = np.maximum(np.diff(times[fresh]), np.diff(self.numbers[fresh]) / self.clip.fps)
+        distances = np.maximum(times[fresh[:-1]] - times[es], times[es] - times[fresh[1:]])
+        longest = max(_BRIDGED_SECONDS + 1 / self.clip.fps, _BRIDGED_SYSTOLE * abs(times[es] - times[ed]))
+        return bool((waits[distances < _BRIDGED_SECONDS / 2] > longest).any())
 
     @cached_property
     def _steps(self) -> np.ndarray:

@@ -20,6 +20,7 @@ from echoray.video.measures.beats import (
 )
 from echoray.video.measures.categories import categories
 from echoray.video.measures.continuity import Stretch
+from echoray.video.measures.curtain import is_curtained
 from echoray.video.measures.fragments import may_be_fragment
 from echoray.video.measures.rhythm import Rhythm, read_rhythm
 from echoray.video.measures.texture import erased_points
@@ -100,7 +101,7 @@ def measure(stretch: Stretch, tracer: Tracer, search_fps: float | None) -> Steps
     if (drifting := drift(times[sampled], volumes, found, loop)) > _WIDEST_DRIFT:
         raise Withheld("picture_changes", "the ventricle does not return to its size from beat to beat")
     yield from tracer.steady(np.array(strokes))
-    measurement = _checked(strokes, read_rhythm(stretch, strokes), tracer, clip.sector)
+    measurement = _checked(stretch, strokes, tracer)
     if may_be_pause(times, measurement.ef / 100, loop):
         raise Withheld("no_beat", "the clip is too short to tell a weak beat from a pause in filling")
     curve = np.interp(np.arange(count), sampled, volumes)
@@ -118,7 +119,10 @@ def _left_open(
     fragment = is_alone and may_be_fragment(stretch, curve, typical)
     if fragment and "normal" not in categories(measurement.ef, measurement.ef, None):
         raise Withheld("no_beat", "the clip may hold only a part of a stronger beat")
-    erased = erased_points(stretch.clip.frames[list(typical)], tracer.contours[typical.ed])
+    extremes, ed_contour = stretch.clip.frames[list(typical)], tracer.contours[typical.ed]
+    if is_curtained(extremes, ed_contour, stretch.clip.sector):
+        raise Withheld("picture_changes", "a lung or a shadow sweeps over the wall during the beat")
+    erased = erased_points(extremes, ed_contour)
     if erased > _MOST_ERASED:
         raise Withheld("degraded", "compression or blur has erased the wall's texture, and so its motion")
     # The outline's drift and the picture's zoom are two sightings of one change.
@@ -153,12 +157,14 @@ def _next_guess(frames: np.ndarray, heights: np.ndarray, best: int) -> int:
     return int(best + min(untraced, key=lambda step: abs(step - offset), default=0))
 
 
-def _checked(strokes: list[Stroke], rhythm: Rhythm, tracer: Tracer, sector: np.ndarray) -> Measurement:
+def _checked(stretch: Stretch, strokes: list[Stroke], tracer: Tracer) -> Measurement:
     if np.mean(tracer.doubts[tracer.traced] > MAX_DOUBT) > _MOST_LOST:
         raise Withheld("implausible_contour", "the ventricle is lost from sight in much of the clip")
-    kept, objections = [], []
+    kept, objections, sector = [], [], stretch.clip.sector
     for stroke in strokes:
         try:
+            if stretch.skips_end_systole(*stroke):
+                raise Withheld("low_frame_rate", "the recording stalls at end-systole, and has lost it")
             check_outlines(
                 tracer.contours[list(stroke)], tracer.doubts[list(stroke)], tracer.frames.shape[1:], sector
             )
@@ -167,9 +173,8 @@ def _checked(strokes: list[Stroke], rhythm: Rhythm, tracer: Tracer, sector: np.n
             objections.append(objection)
     if len(objections) > len(kept):
         raise objections[0]
-    measurement = Measurement(
-        kept, [geometry.ejection_fraction(*tracer.volumes[list(stroke)]) for stroke in kept], rhythm
-    )
+    efs = [geometry.ejection_fraction(*tracer.volumes[list(stroke)]) for stroke in kept]
+    measurement = Measurement(kept, efs, read_rhythm(stretch, strokes))
     if median(abs(ef - measurement.ef) for ef in measurement.efs) > _WIDEST_DISAGREEMENT:
         raise Withheld("beats_disagree", "the beats' ejection fractions lie too far apart")
     typical = list(measurement.typical)
