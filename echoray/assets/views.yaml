@@ -2,8 +2,8 @@
 evidence:
   # To name a view that gets an EF, the clip must surely be apical, and then this view rather than its neighbours.
   apical: 0.8
-  # The lowest, in steps of 0.05, at which no held-out picture of another view passed, five-chamber ones apart.
-  measured: {a4c: 0.45, a2c: 0.6}
+  # It must outweigh all others together. Below 0.6, held-out three-chamber pictures passed as two-chamber.
+  measured: {a4c: 0.5, a2c: 0.6}
   named: 0.45  # to name any other view; below this it is `other`
   # To withhold a clip as the other way round than `ef.orientation` says. A two-chamber view is nearly symmetrical.
   mirrored: {a4c: 0.5, a2c: 0.7}
