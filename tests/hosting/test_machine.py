@@ -77,6 +77,7 @@ def test_doctor_fails_a_model_that_loads_but_does_not_run(monkeypatch, tmp_path)
 
     assert having("ok") == models
     monkeypatch.setattr(torch.nn.Module, "__call__", None)
+    monkeypatch.setattr("echoray.llm.openvino_import.genai.ContinuousBatchingPipeline.step", None)
     assert having("failed") == {"video model", "language model"}
 
 

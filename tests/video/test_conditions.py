@@ -93,6 +93,12 @@ def test_one_weak_beat_without_a_frame_rate_is_measured(count):
     assert echoray.measure(heart(ef=25).frames(count, period=count)).ef == pytest.approx(25, abs=5)
 
 
+@pytest.mark.parametrize("count", range(32, 48, 3))
+def test_a_weak_beat_is_measured_wherever_the_clip_ends_in_the_next(count):
+    frames = heart(ef=25).frames(count, period=28, first=24)
+    assert echoray.measure(frames, fps=30).ef == pytest.approx(25, abs=5)
+
+
 @pytest.mark.parametrize(
     ("name", "later", "lost"),
     [("black first frame", 1, 0), ("white frame", 1, 0), ("frozen for 0.6 s", 18, 1)],

@@ -16,9 +16,9 @@ _SHORTEST_CYCLE, _MOST_OF_THE_CLIP, _FLAT_END = 1.7, 0.7, 0.3
 # Scanners take 25 pictures a second or more, so the fewer there are, the likelier is a fragment.
 _PICTURES, _NEAR = (_FEWEST_PICTURES, 30), (0.52, 0.92)
 _LEEWAY = 0.17  # less for a clip that opens in mid-systole; more if it shows a systole too deep for a pause
-# Of the stroke. A short clip that ends this far below its end-systole has missed the true one, and so has any
-# that ends this near it at speed.
-_EMPTIER = 0.15
+# Of the stroke. A short clip that ends this far below its end-systole has missed the true one. So may any that
+# ends this near it at speed, unless its picture comes back closely, as when the next beat replays the first.
+_EMPTIER, _REPLAYED = 0.15, 0.4
 
 
 def may_be_fragment(stretch: Stretch, volumes: np.ndarray, stroke: Stroke) -> bool:
@@ -34,9 +34,10 @@ def may_be_fragment(stretch: Stretch, volumes: np.ndarray, stroke: Stroke) -> bo
     # The wall rests at a true extreme. Scanners cut at the R wave, and never at end-systole.
     reach, last = OPENING * abs(stroke.es - stroke.ed), len(volumes) - 1
     inward = np.interp([reach, last - reach], np.arange(len(volumes)), volumes) - ends
-    nearly_empty = np.array([stroke.es < reach, ends[1] < emptied + _EMPTIER * depth])
-    if (nearly_empty & (inward > GENTLE * depth)).any():
+    if stroke.es < reach and inward[0] > GENTLE * depth:
         return True
+    if ends[1] < emptied + _EMPTIER * depth and inward[1] > GENTLE * depth:
+        return _gap(stretch, fresh, stroke) > _REPLAYED
     near = float(np.interp(len(fresh), _PICTURES, _NEAR))
     if -inward[0] > GENTLE * depth:
         return _gap(stretch, fresh, stroke) > near - _LEEWAY
