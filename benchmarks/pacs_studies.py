@@ -102,9 +102,9 @@ def dicom_file(scanner: Scanner, kind: str, heart: Heart) -> bytes:
 def _drawn(kind: str, heart: Heart, count: int) -> np.ndarray:
     if kind not in (*MEASURED, "a3c"):
         return short_axis(heart, count, _PERIOD)
-    frames = replace(heart, two_chamber=kind != "a4c").frames(count, _PERIOD, first=30)
-    if kind == "a3c":  # the two-chamber picture, with an outflow tract and aorta opening to the right
-        contour = heart.contour(0.5)
+    frames = replace(heart, two_chamber=kind == "a2c").frames(count, _PERIOD, first=30)
+    if kind == "a3c":  # the septum and right ventricle lie on the right, and the aorta opens that way
+        frames, contour = frames[..., ::-1], heart.contour(0.5)[::-1] * [-1, 1] + [_DRAWN_SIDE - 1, 0]
         base, wide = contour[-1], np.linalg.norm(contour[-1] - contour[0])
         ends = np.rint([base + wide * np.array(step) for step in ((-0.2, -0.45), (1.1, 1.2))]).astype(int)
         channel = np.zeros(frames.shape[1:], np.float32)
