@@ -16,10 +16,10 @@ from echoray.web.serve_settings import DeploymentSettings, ModelName
 
 # Smaller than a batch job's, because a request takes longer in a larger one.
 _BATCH_SIZES = {
-    "cpu": {"ef": 8, "findings": 16, "impressions": 64},
+    "cpu": {"ef": 8, "findings": 8, "impressions": 64},
     "cuda": {"ef": 16, "impressions": 256},
 }
-_QUEUED_BATCHES = {"ef": 8, "findings": 16, "impressions": 2}
+_QUEUED_BATCHES = {"ef": 8, "findings": 32, "impressions": 2}
 # Of a GPU that videos share. The language model's cache makes use of any memory that it is given.
 _LANGUAGE_SHARE = 0.75
 
