@@ -30,7 +30,7 @@ def test_the_models_share_one_gpu():
     plans = plans_for({"CPU": 16, "GPU": 1})
     assert {name: (plan.gpus, plan.max_replicas) for name, plan in plans.items()} == {
         "ef": (0.125, 2),
-        "findings": (0, 8),
+        "findings": (0, 16),
         "impressions": (0.75, 1),
     }
     assert plans_for({"CPU": 16, "GPU": 1}, "serve.ef.gpus=0")["ef"].hardware.device == "cpu"
