@@ -69,7 +69,8 @@ def test_each_make_target_exists(arguments):
 
 
 @every_page
-def test_shell_blocks_are_valid_shell(page):
+def test_blocks_name_their_language_and_shell_ones_are_valid(page):
+    assert all(re.findall(r"^ *```(\w*)", page.read_text(), re.MULTILINE)[::2])
     subprocess.run(["bash", "-n"], input="\n".join(shell_lines(page)), text=True, check=True)
 
 
