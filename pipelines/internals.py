@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import itertools
 import os
 import pkgutil
 import sys
@@ -75,9 +74,7 @@ def _with_the_drivers_folders(serialize: Callable[[Any], bytes]) -> Callable[[An
     """Ray puts the working folder first on its workers' path, where any file could pass for a library."""
 
     def serialized(job: Any) -> bytes:
-        # `apply` adds its folder behind the libraries, and each worker does so for itself.
-        ahead = itertools.takewhile(lambda folder: not folder.endswith("-packages"), sys.path)
-        own = set(map(os.path.realpath, ahead))
+        own = {os.path.realpath(folder) for folder in sys.path}
         job._py_driver_sys_path[:] = [
             each for each in job._py_driver_sys_path if os.path.realpath(each) in own
         ]
